@@ -1,0 +1,1 @@
+"""Look up tabletop wargame rules."""

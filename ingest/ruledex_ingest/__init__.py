@@ -1,0 +1,1 @@
+"""Getting text in: fetching, reading, merging, linking and the build. Private to ruledex."""

@@ -1,0 +1,1 @@
+"""Pages become blocks, and a grammar turns blocks into records."""

@@ -1,0 +1,274 @@
+"""What readers say (records), and what the knowledge base holds (entries and links).
+
+Wording is plain text, one paragraph to a line, with no blank lines:
+
+- a list item starts with `- `, indented by two spaces for each level of nesting;
+- a table row is its cells joined by ` | `;
+- a labelled part starts with its printed label and a colon (`WHEN: ...`, `Trigger: ...`, `Q: ...`);
+- a sub-heading, such as a unit's `UNIT COMPOSITION` or `WARGEAR OPTIONS`, is a line of its own.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    UNIT = "unit"
+    WEAPON = "weapon"
+    RULE = "rule"
+    KEYWORD = "keyword"
+    STRATAGEM = "stratagem"
+    ENHANCEMENT = "enhancement"
+    DETACHMENT = "detachment"
+    FACTION = "faction"
+    FAQ = "faq"
+
+
+class Sort(StrEnum):
+    """Tells apart the things of one kind. An entry that needs none has the empty string."""
+
+    # Weapons.
+    RANGED = "ranged"
+    MELEE = "melee"
+    # Rules that hold for the whole game.
+    CORE_RULE = "core-rule"  # a section of the rulebook
+    SPECIAL_RULE = "special-rule"  # also a 40k core ability or weapon ability
+    CHARACTERISTIC = "characteristic"
+    TERM = "term"  # a glossary line
+    TYPE = "type"
+    SUB_TYPE = "sub-type"
+    STATUS = "status"
+    REACTION = "reaction"
+    GAMBIT = "gambit"
+    PSYCHIC = "psychic"  # a discipline or a power
+    MISSION = "mission"
+    ROLE = "role"
+    WARGEAR = "wargear"  # with no weapon profile
+    WARGEAR_LIST = "wargear-list"
+    # Rules of a faction, a detachment or a unit.
+    ARMY_RULE = "army-rule"
+    DETACHMENT_RULE = "detachment-rule"
+    FACTION_RULE = "faction-rule"  # any other section of a faction's page
+    ABILITY = "ability"  # printed on a 40k unit's datasheet
+    # Rules that are not the publisher's, and text that no grammar could place.
+    HOUSE_RULE = "house-rule"
+    UNPLACED = "unplaced"
+    # FAQs.
+    QUESTION = "question"
+    ERRATUM = "erratum"
+
+
+class LinkType(StrEnum):
+    HAS = "has"
+    EQUIPPED_WITH = "equipped_with"
+    MAY_TAKE = "may_take"
+    LEADS = "leads"
+    MAY_USE = "may_use"
+    BELONGS_TO = "belongs_to"
+    GRANTS = "grants"
+    ABOUT = "about"
+    MENTIONS = "mentions"
+
+
+class Status(StrEnum):
+    CURRENT = "current"
+    REMOVED = "removed"
+    SUPERSEDED = "superseded"
+
+
+class Form(StrEnum):
+    """The forms that a source comes in, most faithful first."""
+
+    EXPORT = "export"
+    HTML = "html"
+    CATALOGUE = "catalogue"
+    MARKDOWN = "markdown"
+    TEXT = "text"
+
+
+class Publisher(StrEnum):
+    WAHAPEDIA = "Wahapedia"
+    BSDATA = "BSData"
+    STARTER = "Starter summary"
+    OTHER = "Unofficial"
+
+
+class Profile(NamedTuple):
+    """One stat line. A weapon's is named after its firing mode, else after the weapon."""
+
+    name: str
+    stats: dict[str, str]  # column head, as the game's data spells it, to printed value
+
+
+class Price(NamedTuple):
+    """One row of a unit's costs."""
+
+    label: str  # "10 models"
+    points: int
+    tier: str = ""  # the heading above the row, if any
+    add_on: bool = False  # paid on top of another row
+
+
+class Ref(NamedTuple):
+    """A name that a record lists, outside its prose."""
+
+    type: LinkType
+    name: str  # as printed, with its parameter: "Breaching (6+)"
+    kind: Kind | None = None  # None where the list does not say, as in a list of wargear
+    sort: str = ""  # only where the list is sure of it
+    key: str = ""  # the `key` of the very record meant; once merged, the id of its entry
+    context: str = ""  # the model or firing mode that it holds for, if not for all
+
+
+@dataclass(slots=True)
+class Record:
+    """What one source says about one thing."""
+
+    kind: Kind
+    name: str  # without emphasis, step number or "[Legends]"; with "(X)" where that is printed
+    sort: str = ""
+    # Its scope, as far as the source says. A rule of the whole game has none of these.
+    faction: str = ""
+    detachment: str = ""
+    owner: str = ""  # the name of the unit on whose own datasheet it is printed
+    mode: str = ""  # another game mode, such as "Boarding Actions"
+    # What it says.
+    text: str = ""
+    summary: str = ""
+    flavour: str = ""
+    cost: int | None = None
+    prices: list[Price] = field(default_factory=list)
+    profiles: list[Profile] = field(default_factory=list)
+    details: dict[str, str] = field(default_factory=dict)  # short facts: role, type, phase, turn
+    refs: list[Ref] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    legends: bool = False
+    caveat: str = ""  # what the reader knows to be lost, for the player to read
+    # How far to trust it beside another record of the same thing.
+    abridged: bool = False  # the text is a summary, a part, or was put together by the reader
+    tooltip: bool = False  # a repeat of something whose home is elsewhere
+    # Where it stood.
+    key: str = ""  # unique in its reading; the source's own id if it has one, so it lasts
+    parent: str = ""  # the `key` of the section that holds it
+    file: str = ""  # the document's name, in a reading of several
+    url: str = ""  # with its anchor; the source's own URL if left empty
+    place: str = ""  # within the file: "line 120"
+    book: str = ""
+    version: str = ""
+    page: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One dated copy of a page, an export or a set of catalogues."""
+
+    series: str  # the same for every copy of one source: a page's URL, "export", "catalogues"
+    name: str  # the file, folder or archive, with no path of this machine
+    game: str
+    form: Form
+    publisher: Publisher
+    date: str = ""  # ISO 8601: a day, or a day and time
+    url: str = ""
+    game_title: str = ""  # for a game that has no data files
+
+
+class Notice(NamedTuple):
+    """One line of the build report."""
+
+    file: str
+    level: str  # "error" (the file was not read), "warning", or "skipped" (one record)
+    message: str
+
+
+class Coverage(NamedTuple):
+    """A claim to hold everything of one kind for one faction."""
+
+    faction: str
+    kind: Kind
+    sort: str = ""  # empty for every sort
+
+
+@dataclass(slots=True)
+class Reading:
+    """All that a reader got from one copy of one source, records in the source's order."""
+
+    source: Source
+    records: list[Record] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    covers: set[Coverage] = field(default_factory=set)
+    partial: bool = False  # files are missing, so what it lacks has not been removed
+
+
+class Occurrence(NamedTuple):
+    """One place where an entry stood."""
+
+    source: Source
+    file: str
+    place: str
+    url: str
+    book: str
+    version: str
+    page: str
+
+
+class Version(NamedTuple):
+    """One side of a disagreement between sources."""
+
+    field: str
+    value: str
+    source: Source
+    current: bool
+
+
+class Change(NamedTuple):
+    """One difference between two dated copies of a source."""
+
+    date: str
+    change: str  # "added", "removed", "renamed" or "changed"
+    field: str | None  # "name", "text", "profile", "cost", "keywords", ...
+    old: str | None
+    new: str | None
+    source: Source
+    note: str = ""  # whose copy changed, for a weapon or ability that several units share
+
+
+@dataclass(slots=True)
+class Entry:
+    """One thing that a player would look up, merged from every record of it."""
+
+    id: str
+    game: str
+    record: Record  # the current version; the `key` of a ref and `parent` are entry ids here
+    source: Source  # where the current wording comes from
+    status: Status = Status.CURRENT
+    qualifier: str = ""  # tells it from its namesakes: "Orks, Boyz"
+    factions: tuple[str, ...] = ()  # all whose sources hold it; empty for the whole game
+    position: int | None = None  # reading order, among the sections of its game
+    former_ids: list[str] = field(default_factory=list)
+    former_names: list[str] = field(default_factory=list)
+    occurrences: list[Occurrence] = field(default_factory=list)
+    versions: list[Version] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+
+
+class Link(NamedTuple):
+    """A reference. One from prose has its span in the text of its source entry."""
+
+    source_id: str
+    target_id: str
+    type: LinkType
+    parameter: str | None = None
+    context: str | None = None
+    span_start: int | None = None
+    span_end: int | None = None
+
+
+class Unresolved(NamedTuple):
+    """A listed name that no source defines."""
+
+    source_id: str
+    name: str
+    type: LinkType
+    parameter: str | None = None
+    context: str | None = None

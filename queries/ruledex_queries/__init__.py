@@ -1,0 +1,1 @@
+"""Getting answers out: search, references, changes and army sheets. Private to ruledex."""

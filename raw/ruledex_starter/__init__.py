@@ -1,0 +1,1 @@
+"""The starter pages: brief summaries in the form of flattened pages. Private to ruledex."""
