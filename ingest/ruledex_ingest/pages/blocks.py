@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ruledex_kb.model import Form
+from ruledex_kb.model import Coverage, Form, Notice, Record
 
 
 class Shape(StrEnum):
@@ -37,3 +37,13 @@ class Page:
     title: str = ""
     url: str = ""  # as the page itself gives it
     date: str = ""  # as the page itself gives it outside its blocks, in ISO 8601
+
+
+@dataclass(slots=True)
+class PageContent:
+    """What a grammar makes of a page. A grammar is a module with `read(page, game)`."""
+
+    records: list[Record] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    date: str = ""  # as the blocks give it, in ISO 8601
+    covers: set[Coverage] = field(default_factory=set)

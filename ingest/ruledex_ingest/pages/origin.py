@@ -1,0 +1,69 @@
+"""Whose page this is, and of which game, told from what it prints."""
+
+import re
+from functools import cache
+
+from ruledex_ingest.pages.blocks import Page
+from ruledex_kb.games import game_data, known_games
+from ruledex_kb.model import Form, Publisher
+
+STARTER_MARK = "ruledex starter summary"
+
+# The path alone tells, so that a mirror's pages count as the site's own.
+_SITE_URL = re.compile(r"(?:wahapedia\.ru/|/(?=\w+/(?:the-rules|factions)/))(\w+)/")
+_ERROR = re.compile(
+    r"(?:error:? )?(?:[45]\d\d\b.{0,40}|(?:page )?not found|forbidden|access denied|bad gateway"
+    r"|(?:internal )?server error|service (?:temporarily )?unavailable|too many requests"
+    r"|just a moment|attention required.{0,20}|ddos-guard)\W*",
+    re.IGNORECASE,
+)
+_ERROR_PAGE_CHARACTERS = 1500
+_SAMPLE_BLOCKS = 1500
+_SITE_MARKS_NEEDED = 2
+
+
+def is_error_page(page: Page) -> bool:
+    """A short page whose title is a server's refusal."""
+    if not any(_ERROR.fullmatch(title) for title in (page.title, page.blocks[0].text)):
+        return False
+    return sum(len(block.text) for block in page.blocks) < _ERROR_PAGE_CHARACTERS
+
+
+def identify(page: Page) -> tuple[Publisher, str]:
+    """The page's publisher, and its game or the empty string. Takes off a starter page's mark."""
+    starter = page.blocks[0].text.lower().startswith(STARTER_MARK) and len(page.blocks) > 1
+    if starter:
+        del page.blocks[0]
+    site = _SITE_URL.search(page.url)
+    if site and (page.form is Form.HTML or not _says_unofficial(page)):
+        return Publisher.WAHAPEDIA, site[1]
+    sample = _sample(page)
+    scores = {game: _count(game, "marks", sample) for game in known_games()}
+    game = max(scores, key=scores.__getitem__)
+    if not scores[game]:
+        return Publisher.OTHER, ""
+    if starter:
+        return Publisher.STARTER, game
+    if _says_unofficial(page) or _count(game, "site_marks", sample) < _SITE_MARKS_NEEDED:
+        return Publisher.OTHER, game
+    return Publisher.WAHAPEDIA, game
+
+
+def _sample(page: Page) -> str:
+    lines = [page.title]
+    for block in page.blocks[:_SAMPLE_BLOCKS]:
+        lines += [" | ".join(row) for row in block.rows] or [block.text]
+    return "\n".join(lines)
+
+
+def _says_unofficial(page: Page) -> bool:
+    return bool(_count("", "unofficial", f"{page.title}\n{page.blocks[0].text}"))
+
+
+def _count(game: str, key: str, text: str) -> int:
+    return sum(1 for pattern in _patterns(game, key) if pattern.search(text))
+
+
+@cache
+def _patterns(game: str, key: str) -> list[re.Pattern[str]]:
+    return [re.compile(mark, re.MULTILINE) for mark in game_data(game, "pages").get(key, [])]
