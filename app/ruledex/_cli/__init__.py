@@ -1,0 +1,60 @@
+"""The `ruledex` command. Each sub-command is the `command` of the module that bears its name."""
+
+import importlib
+import io
+import sqlite3
+import sys
+from typing import Any
+
+import click
+
+from ruledex._cli.output import PLAIN_CHARACTERS
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.normalise import printable
+
+COMMANDS = ("search", "show", "refs", "query", "sheet", "changes", "serve", "pull", "add", "build")
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run, and turns failures into one-line messages."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors=PLAIN_CHARACTERS)
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # here click still handles a pipe that has closed
+        except BrokenPipeError:
+            raise
+        except RuledexError as error:
+            message = str(error)
+        except sqlite3.DatabaseError as error:
+            from ruledex_kb.database import damaged
+
+            if "database" not in ctx.meta:
+                raise
+            message = str(damaged(ctx.meta["database"], error))
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        else:
+            return result
+        raise click.ClickException(printable(message))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ruledex")
+def main() -> None:
+    """Look up the rules of Warhammer 40,000 and The Horus Heresy."""

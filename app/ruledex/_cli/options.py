@@ -1,0 +1,29 @@
+"""The options that the commands share, and the database that they lead to."""
+
+import sqlite3
+from pathlib import Path
+
+import click
+
+from ruledex._home import ready_database
+from ruledex_kb.database import open_database
+from ruledex_queries.games import check_game
+
+db_option = click.option(
+    "--db",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="FILE",
+    help="The database. The default is rules.db in the data folder.",
+)
+game_option = click.option("--game", metavar="GAME", help="Only this game, such as heresy3.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def connect(chosen: Path | None, game: str | None = None) -> sqlite3.Connection:
+    """Open the database for the length of the command, and check that it holds the game."""
+    context = click.get_current_context()
+    path = context.meta["database"] = ready_database(chosen)
+    db = open_database(path)
+    context.call_on_close(db.close)
+    check_game(db, game)
+    return db

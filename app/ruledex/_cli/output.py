@@ -1,0 +1,93 @@
+"""Everything that the commands print passes through here, so source text stays text."""
+
+import codecs
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ruledex_kb.normalise import fold, printable
+
+if TYPE_CHECKING:
+    from ruledex_queries.entries import Brief
+
+PLAIN_CHARACTERS = "ruledex-plain"
+WIDEST_PROSE = 100
+_STAND_INS = {"•": "*", "·": "-", "→": "->", "⌀": "dia. ", "…": "...", "│": "|", "─": "-"}
+_STAND_INS |= dict.fromkeys("├└", "+")
+
+
+def _plain(error: UnicodeError) -> tuple[str, int]:
+    """The nearest ASCII for characters that the console's encoding lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    nearest = ""
+    for character in error.object[error.start : error.end]:
+        folded = _STAND_INS.get(character) or fold(character)
+        nearest += folded.upper() if character.isupper() else folded
+    return nearest.encode("ascii", "replace").decode(), error.end
+
+
+codecs.register_error(PLAIN_CHARACTERS, _plain)
+
+
+def styled(text: str, **style: Any) -> str:
+    """Text made safe for the terminal, with click's styles if they are wanted."""
+    text = printable(text)
+    plain = not style or os.environ.get("NO_COLOR") or not sys.stdout.isatty()
+    return text if plain else click.style(text, **style)
+
+
+def say(text: str = "") -> None:
+    """Print a result. Any text from a source has been through `styled`."""
+    click.echo(text)
+
+
+def note(text: str) -> None:
+    """Print progress, a warning or a credit."""
+    if text:
+        click.echo(printable(text), err=True)
+
+
+def width() -> int:
+    try:
+        return min(os.get_terminal_size(sys.stdout.fileno()).columns or WIDEST_PROSE, WIDEST_PROSE)
+    except (OSError, ValueError):
+        return WIDEST_PROSE
+
+
+def headline(entry: "Brief") -> str:
+    """An entry on one line: its name, and all that tells it from others."""
+    facts = " · ".join(filter(None, (entry.what, entry.qualifier or entry.faction, entry.game)))
+    flags = [styled(f"[{flag}]", fg="yellow") for flag in entry.flags]
+    return "  ".join([styled(entry.name, bold=True), styled(facts, dim=True), *flags])
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """The lines of a table with aligned columns."""
+    cells = [["" if cell is None else " ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(heads, *cells, strict=True)]
+
+    def line(row: Sequence[str]) -> str:
+        return "  ".join(map(str.ljust, row, widths)).rstrip()
+
+    return [styled(line(heads), bold=True), *(styled(line(row)) for row in cells)]
+
+
+def say_json(value: object) -> None:
+    """Print lists, dicts and dataclasses as JSON. It is ASCII, so any console can carry it."""
+    import dataclasses
+    import json
+
+    say(json.dumps(value, indent=2, default=dataclasses.asdict))
+
+
+def say_csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    import csv
+
+    from ruledex._spreadsheet import as_text
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for row in (heads, *rows):
+        writer.writerow([as_text(printable(c)) if isinstance(c, str) else c for c in row])

@@ -1,0 +1,59 @@
+"""Opening a built database, and telling it from any other file."""
+
+import sqlite3
+from pathlib import Path
+
+from ruledex_kb.errors import RuledexError
+
+APPLICATION_ID = 0x52444558  # "RDEX"
+FORMAT_VERSION = 1
+
+_REBUILD = "Run `ruledex build` to make it again from the raw files."
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    """A read-only connection, which keeps its file even when a build swaps another one in."""
+    if not path.is_file():
+        raise RuledexError(f"{path}: there is no database here. `ruledex build` makes one.")
+    try:
+        uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+        db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+    except sqlite3.Error as error:
+        raise RuledexError(f"{path}: cannot be opened: {error}") from error
+    try:
+        _check_format(db, path)
+    except BaseException:
+        db.close()
+        raise
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def read_meta(db: sqlite3.Connection, key: str) -> str | None:
+    row = db.execute("select value from meta where key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def damaged(path: Path, error: sqlite3.Error) -> RuledexError:
+    return RuledexError(f"{path}: the database is damaged ({error}). {_REBUILD}")
+
+
+def _check_format(db: sqlite3.Connection, path: Path) -> None:
+    try:
+        (application,) = db.execute("pragma application_id").fetchone()
+        (version,) = db.execute("pragma user_version").fetchone()
+        if application != APPLICATION_ID:
+            raise RuledexError(f"{path}: this is not a ruledex database.")
+        if version > FORMAT_VERSION:
+            raise RuledexError(
+                f"{path}: its format is {version}, and this ruledex reads up to "
+                f"{FORMAT_VERSION}. Upgrade ruledex."
+            )
+        read_meta(db, "format")
+    except sqlite3.Error as error:
+        if error.sqlite_errorname == "SQLITE_NOTADB":
+            raise RuledexError(
+                f"{path}: this is not a ruledex database, or its start is damaged. "
+                "If it was one, delete it and run `ruledex build`."
+            ) from error
+        raise damaged(path, error) from error

@@ -1,0 +1,47 @@
+"""The shape of an entry's wording, for whatever lays it out. model.py gives the conventions."""
+
+import re
+from typing import Literal, NamedTuple
+
+_ITEM = re.compile(r"( *)- ")
+_LABEL = re.compile(r"[A-Z][\w’'-]*(?: [\w’'-]+){0,2}:(?= )")
+_LONGEST_HEADING = 60
+
+
+class Line(NamedTuple):
+    """One line. Its content is `text[start:end]`, so that link spans can be laid over it."""
+
+    shape: Literal["paragraph", "heading", "item", "row"]
+    start: int
+    end: int
+    depth: int = 0
+    label: str = ""  # "WHEN:", with which the content starts
+
+
+def lines(text: str) -> list[Line]:
+    found: list[Line] = []
+    start = 0
+    for line in text.split("\n") if text else ():
+        end = start + len(line)
+        if item := _ITEM.match(line):
+            label = _label(line[item.end() :])
+            found.append(Line("item", start + item.end(), end, len(item[1]) // 2, label))
+        elif " | " in line:
+            found.append(Line("row", start, end))
+        elif end < len(text) and _is_heading(line):
+            found.append(Line("heading", start, end))
+        else:
+            found.append(Line("paragraph", start, end, label=_label(line)))
+        start = end + 1
+    return found
+
+
+def _label(line: str) -> str:
+    match = _LABEL.match(line)
+    return match[0] if match else ""
+
+
+def _is_heading(line: str) -> bool:
+    if not line or len(line) > _LONGEST_HEADING or line[-1] in ".:;,?’”":
+        return False
+    return line.isupper() or (line[0].isupper() and ":" not in line and not line[-1].isdigit())
