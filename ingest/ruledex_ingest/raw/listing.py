@@ -1,0 +1,50 @@
+"""What the build reads from the raw folder. Reading takes no lock, and writes nothing."""
+
+from pathlib import Path
+
+from ruledex_ingest.documents import Input
+from ruledex_ingest.inputs import find_inputs
+from ruledex_ingest.raw.layout import MARKER, PULLED, check_format
+from ruledex_ingest.raw.records import RECORD_NAMES, read_record
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.model import Notice
+
+
+def stored_inputs(folder: Path, notices: list[Notice] | None = None) -> list[Input]:
+    """Every whole copy that was downloaded, and every file that a person put there.
+
+    A copy that is damaged is left out whole, since a part would read as removals, and is reported
+    in `notices`.
+    """
+    if not folder.is_dir():
+        return []
+    check_format(folder)
+    inputs = _own_files(folder)
+    for record in sorted((folder / PULLED).rglob(RECORD_NAMES)):
+        try:
+            inputs += _copy_inputs(folder, record)
+        except RuledexError as error:
+            if notices is not None:
+                advice = "This copy is left out. Delete the record, and run `ruledex pull`."
+                name = record.relative_to(folder).as_posix()
+                notices.append(Notice(name, "error", f"{error}. {advice}"))
+    return inputs
+
+
+def _own_files(folder: Path) -> list[Input]:
+    paths = [
+        path
+        for path in sorted(folder.iterdir())
+        if path.name not in (MARKER, PULLED) and not path.name.startswith(".")
+    ]
+    return find_inputs(paths) if paths else []
+
+
+def _copy_inputs(folder: Path, record: Path) -> list[Input]:
+    copy = read_record(record)
+    group = f"{record.parent.relative_to(folder / PULLED).as_posix()}/{copy.stamp}"
+    date = copy.date.isoformat()
+    return [
+        Input(f"{group}/{file.name}", record.parent / file.file, group, file.url, date)
+        for file in copy.files
+    ]

@@ -1,0 +1,120 @@
+"""What changed between dated copies of a source, and how to show it word by word."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from difflib import SequenceMatcher
+from typing import Literal
+
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.games import faction_name
+from ruledex_kb.normalise import name_key, wording_key
+from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+
+Op = Literal["same", "removed", "added"]
+
+_WORD = re.compile(r"\S+\s*")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d(?=T|$)")
+# Matching is quadratic at worst. Past this many pairs of words, the whole passage is replaced.
+_MOST_WORD_PAIRS = 4_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One difference between two dated copies of a source."""
+
+    entry: Brief
+    date: str
+    change: str  # "added", "removed", "renamed" or "changed"
+    field: str | None
+    old: str | None
+    new: str | None
+    note: str | None  # the units whose copy changed, for a weapon or ability
+    publisher: str
+
+
+def changes(
+    db: sqlite3.Connection,
+    *,
+    game: str | None = None,
+    since: str | None = None,
+    faction: str | None = None,
+    entry_ids: Iterable[str] | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Change]:
+    """Changes, the newest day first, then by faction, kind and name. `since` includes its day."""
+    query = f"""
+        select {BRIEF_COLUMNS}, c.date, c.change, c.field, c.old, c.new, c.note, s.publisher
+        from changes c join entries e on e.id = c.entry_id join sources s on s.id = c.source_id
+        where (:game is null or e.game = :game)
+            and (:since is null or max(c.date, coalesce(s.date, '')) >= :since)
+            and (:factions is null or exists (
+                select 1 from entry_factions f
+                where f.entry_id = e.id and f.faction in (select value from json_each(:factions))))
+            {"" if entry_ids is None else "and c.entry_id in (select value from json_each(:ids))"}
+        order by c.date desc, e.game, e.faction, e.kind != 'unit', e.kind, e.key, e.id, c.rowid
+        limit :limit offset :offset"""
+    parameters = {
+        "game": game,
+        "since": _checked_date(since) if since else None,
+        "factions": json.dumps(_factions(db, faction, game)) if faction else None,
+        "ids": json.dumps(list(entry_ids or ())),
+        "limit": -1 if limit is None else limit,
+        "offset": offset,
+    }
+    split = len(BRIEF_FIELDS)
+    return [Change(Brief(*row[:split]), *row[split:]) for row in db.execute(query, parameters)]
+
+
+def word_diff(old: str | None, new: str | None) -> list[tuple[Op, str]]:
+    """Runs of words, each with the space after it. The same and added runs make up `new`.
+
+    Words that differ only in case or punctuation count as the same.
+    """
+    before, after = _WORD.findall(old or ""), _WORD.findall(new or "")
+    runs: list[tuple[Op, str]] = []
+    old_at = new_at = 0
+    for old_start, new_start, size in _matches(before, after):
+        if removed := "".join(before[old_at:old_start]):
+            gap = " " if runs and not runs[-1][1][-1].isspace() else ""
+            runs.append(("removed", gap + removed))
+        if added := "".join(after[new_at:new_start]):
+            runs.append(("added", added))
+        if size:
+            runs.append(("same", "".join(after[new_start : new_start + size])))
+        old_at, new_at = old_start + size, new_start + size
+    return runs
+
+
+def _matches(before: list[str], after: list[str]) -> list[tuple[int, int, int]]:
+    """Where each shared run starts in both, and its length. The last one is empty."""
+    end = (len(before), len(after), 0)
+    if len(before) * len(after) > _MOST_WORD_PAIRS:
+        return [end]
+    old, new = ([wording_key(word) or word.strip() for word in side] for side in (before, after))
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    return [(block.a, block.b, block.size) for block in blocks]
+
+
+def _checked_date(text: str) -> str:
+    try:
+        date.fromisoformat(day[0] if (day := _DAY.match(text)) else "")
+    except ValueError:
+        raise RuledexError(f"{text!r} is not a date of the form 2026-02-14.") from None
+    return text
+
+
+def _factions(db: sqlite3.Connection, printed: str, game: str | None) -> list[str]:
+    """The stored names that a typed faction means. An unknown one must not read as no change."""
+    games = [game] if game else [row[0] for row in db.execute("select id from games")]
+    keys = {name_key(printed), *(name_key(faction_name(each, printed)) for each in games)}
+    held = [row[0] for row in db.execute("select distinct faction from entry_factions order by 1")]
+    found = [name for name in held if name_key(name) in keys]
+    found = found or [name for name in held if name_key(name).startswith(name_key(printed))]
+    if not found:
+        raise RuledexError(f"There is no faction called {printed!r}. There are {', '.join(held)}.")
+    return found
