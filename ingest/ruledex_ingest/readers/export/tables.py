@@ -1,0 +1,204 @@
+"""One file of the export as a table, whether as published or as a spreadsheet saved it again."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ruledex_ingest.documents import Document
+from ruledex_kb import limits
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.model import Notice
+
+# The columns that give each table away. The first that fits wins, so the wider come first.
+_SIGNS = {
+    "Datasheets": "id name faction_id loadout",
+    "Datasheets_abilities": "datasheet_id ability_id name description",
+    "Datasheets_wargear": "datasheet_id name range bs_ws",
+    "Datasheets_models": "datasheet_id name m t sv",
+    "Datasheets_models_cost": "datasheet_id description cost",
+    "Datasheets_options": "datasheet_id button description",
+    "Datasheets_unit_composition": "datasheet_id line description",
+    "Datasheets_keywords": "datasheet_id keyword",
+    "Datasheets_stratagems": "datasheet_id stratagem_id",
+    "Datasheets_enhancements": "datasheet_id enhancement_id",
+    "Datasheets_detachment_abilities": "datasheet_id detachment_ability_id",
+    "Datasheets_leader": "leader_id attached_id",
+    "Enhancements_wargear": "enhancement_id name range bs_ws",
+    "Stratagems": "id name faction_id cp_cost description",
+    "Enhancements": "id name faction_id cost description",
+    "Detachment_abilities": "id name faction_id detachment description",
+    "Abilities": "id name faction_id legend description",
+    "Detachments": "id name faction_id legend type",
+    "Detachments_chapter_dp": "detachment_id keyword dp",
+    "Source": "id name errata_date",
+    "Factions": "id name link",
+    "Last_update": "last_update",
+}
+# An export without any other table is incomplete.
+_ELEVENTH_EDITION = {"Enhancements_wargear", "Detachments_chapter_dp"}
+EXPECTED = tuple(name for name in _SIGNS if name not in _ELEVENTH_EDITION)
+
+_DELIMITERS = "|;\t,"
+_TRUE = {"true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "prawda", "истина"}
+_MOST_TITLE_LINES = 10
+_LONGEST_HEADER = 1000
+_OPENING_QUOTE = re.compile(r'[|\n]"')
+
+
+class Row(dict[str, str]):
+    """Cells by lower-case head. A column that this copy lacks reads as empty."""
+
+    __slots__ = ("line",)
+    line: int
+
+    def __missing__(self, head: str) -> str:
+        return ""
+
+    def is_true(self, head: str) -> bool:
+        """A spreadsheet writes the word in its own language, or as a number."""
+        return self[head].lower() in _TRUE
+
+
+@dataclass(slots=True)
+class Table:
+    name: str
+    file: str = ""
+    heads: list[str] = field(default_factory=list)
+    cells: list[tuple[int, list[str]]] = field(default_factory=list)  # with each row's line
+    notices: list[Notice] = field(default_factory=list)
+    resaved: bool = False  # by a spreadsheet, which may have taken values for dates or formulas
+
+    def rows(self) -> Iterator[Row]:
+        ids = [head for head in self.heads if head == "id" or head.endswith("_id")]
+        for line, cells in self.cells:
+            row = Row(zip(self.heads, map(str.strip, cells), strict=False))
+            row.line = line
+            for head in ids:
+                row[head] = _plain_id(row[head])
+            yield row
+
+    def ids(self, head: str) -> list[str]:
+        """One column of ids: much faster than `rows`, for the tables that only join others."""
+        if head not in self.heads:
+            return []
+        index = self.heads.index(head)
+        return [_plain_id(cells[index]) for _, cells in self.cells]
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    table: str
+    heads: list[str]
+    delimiter: str
+    index: int  # of its line
+
+
+def is_table(head: str) -> bool:
+    return _find_header(head) is not None
+
+
+def read_table(document: Document) -> Table:
+    header = _find_header(document.text)
+    if header is None:
+        raise RuledexError(f"{document.name}: this is not a table of the Wahapedia export")
+    table = Table(header.table, document.name, header.heads)
+    text = document.text.split("\n", header.index)[-1]
+    try:
+        rows = _rows(text, header, table)
+    except csv.Error as error:
+        raise RuledexError(f"{document.name}: its quoted fields are damaged ({error})") from error
+    width = len(header.heads)
+    for line, cells in rows[1:]:
+        if len(cells) >= width and not "".join(cells[width:]).strip():
+            if cells[0].strip() or "".join(cells).strip():
+                table.cells.append((line + header.index, cells))
+        elif "".join(cells).strip():
+            cause = "is cut short" if len(cells) < width else "has more fields than the header"
+            message = f"line {line + header.index}: the record {cause}"
+            table.notices.append(Notice(document.name, "skipped", message))
+    return table
+
+
+def _plain_id(cell: str) -> str:
+    """An id without the leading zeros that a spreadsheet drops, or the `.0` that it may add."""
+    return cell.strip().lstrip("0").removesuffix(".0")
+
+
+def _find_header(text: str) -> _Header | None:
+    lines = islice(io.StringIO(text[: _MOST_TITLE_LINES * _LONGEST_HEADER]), _MOST_TITLE_LINES)
+    for index, line in enumerate(lines):
+        delimiter = next((mark for mark in _DELIMITERS if mark in line), "|")
+        cells = line.rstrip().rstrip(_DELIMITERS).split(delimiter)
+        heads = [cell.strip().strip('"\ufeff').strip().lower().replace(" ", "_") for cell in cells]
+        while heads and not heads[-1]:
+            heads.pop()
+        for table, signs in _SIGNS.items():
+            # Any list of sites could have these three columns; the export's names its own.
+            if set(signs.split()) <= set(heads) and (table != "Factions" or "/factions/" in text):
+                return _Header(table, heads, delimiter, index)
+    return None
+
+
+def _rows(text: str, header: _Header, table: Table) -> list[tuple[int, list[str]]]:
+    """Every row with its line, the header first."""
+    first = text.partition("\n")[0].rstrip()
+    if header.delimiter != "|":
+        table.resaved = True
+        return _quoted_rows(text, header.delimiter)
+    if first.endswith(tuple(_DELIMITERS[1:])):
+        # A spreadsheet that was not told of the bars has cut each line at its own delimiter.
+        mark = first[-1]
+        text = "\n".join(mark.join(cells).rstrip(mark) for _, cells in _quoted_rows(text, mark))
+    elif (rows := _rows_if_quoted(text, len(header.heads))) is not None:
+        table.resaved = True
+        return rows
+    return _bare_rows(text, len(header.heads), closed=first.rstrip(_DELIMITERS[1:]).endswith("|"))
+
+
+def _quoted_rows(text: str, delimiter: str, strict: bool = False) -> list[tuple[int, list[str]]]:
+    csv.field_size_limit(limits.FILE_BYTES)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=strict)
+    rows, line = [], 1
+    for cells in reader:
+        rows.append((line, cells))
+        line = reader.line_num + 1
+    return rows
+
+
+def _rows_if_quoted(text: str, width: int) -> list[tuple[int, list[str]]] | None:
+    """The published files quote nothing, though a field can start with a quotation mark."""
+    if not _OPENING_QUOTE.search(text):
+        return None
+    try:
+        rows = _quoted_rows(text, "|", strict=True)
+    except csv.Error:
+        return None
+    escapes = text.startswith('"') or '""' in text or any("\n" in "".join(row) for _, row in rows)
+    return rows if escapes and all(len(row) >= width for _, row in rows if row) else None
+
+
+def _bare_rows(text: str, width: int, closed: bool) -> list[tuple[int, list[str]]]:
+    """A record can hold line breaks, so it ends only when it has all its bars.
+
+    `closed` says that a bar follows the last field too.
+    """
+    wanted = width if closed else width - 1
+    records: list[tuple[int, list[str]]] = []
+    held = wanted
+    for number, line in enumerate(text.split("\n"), 1):
+        bars = line.count("|")
+        unfinished = 0 < held < wanted and held + bars <= wanted
+        if records and (unfinished or (wanted and not closed and not bars)):
+            records[-1][1].append(line)
+            held += bars
+        else:
+            records.append((number, [line]))
+            held = bars
+    rows = [(number, "\n".join(lines).split("|")) for number, lines in records]
+    for _, cells in rows:
+        if closed and len(cells) == width > 1:
+            cells.pop()  # with no bar after it, the last field may have been cut anywhere
+    return rows
