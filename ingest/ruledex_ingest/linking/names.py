@@ -1,0 +1,118 @@
+"""The entries of one game by name, and which of several namesakes an entry means."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+
+from ruledex_kb.games import game_data
+from ruledex_kb.model import Entry, Kind, LinkType, Sort, Status
+from ruledex_kb.normalise import name_key
+
+_OWNING = (LinkType.HAS, LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
+_NOBODY: frozenset[str] = frozenset()
+
+
+class Reach(IntEnum):
+    """How near to an entry another one is."""
+
+    OWN = 0  # of the same unit or detachment
+    FACTION = 1
+    GAME = 2
+    FOREIGN = 3  # of other factions only
+
+
+def category(entry: Entry) -> str:
+    """The word by which terms.toml picks entries: a rule's sort, or any other entry's kind."""
+    record = entry.record
+    return (record.kind == Kind.RULE and record.sort) or record.kind
+
+
+def is_gear(entry: Entry) -> bool:
+    return category(entry) in (Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST)
+
+
+class Names:
+    def __init__(self, game: str, entries: Sequence[Entry]) -> None:
+        self.terms = game_data(game, "terms")
+        self.shared_armoury: bool = game_data(game, "game").get("shared_armoury", False)
+        self.entries = {entry.id: entry for entry in entries}
+        self._named: dict[str, list[Entry]] = defaultdict(list)
+        self._aliased: dict[str, list[Entry]] = defaultdict(list)
+        self._factions: dict[str, frozenset[str]] = {}
+        self._units: dict[str, set[str]] = defaultdict(set)
+        for entry in entries:
+            self._add(entry)
+        for name, forms in self.terms.get("terms", {}).items():
+            for form in forms:
+                self._aliased[name_key(form)] += self.official(name)
+
+    def _add(self, entry: Entry) -> None:
+        record = entry.record
+        if record.kind != Kind.FAQ and record.sort != Sort.UNPLACED:
+            self._named[name_key(record.name)].append(entry)
+            for alias in (*record.aliases, *entry.former_names):
+                self._aliased[name_key(alias)].append(entry)
+        if record.kind != Kind.KEYWORD:
+            self._factions[entry.id] = frozenset(filter(None, (*entry.factions, record.faction)))
+        if record.kind == Kind.UNIT:
+            self._units[entry.id].add(entry.id)
+            for ref in record.refs:
+                if ref.key and ref.type in _OWNING:
+                    self._units[ref.key].add(entry.id)
+
+    def named(self, name: str) -> list[Entry]:
+        return self._named.get(name_key(name), [])
+
+    def aliased(self, name: str) -> list[Entry]:
+        return self._aliased.get(name_key(name), [])
+
+    def official(self, name: str) -> list[Entry]:
+        """The rules of the whole game that bear a name."""
+        return [
+            entry
+            for entry in self.named(name)
+            if entry.record.kind == Kind.RULE
+            and entry.record.sort != Sort.HOUSE_RULE
+            and not self.factions(entry)
+        ]
+
+    def factions(self, entry: Entry) -> frozenset[str]:
+        return self._factions.get(entry.id, _NOBODY)
+
+    def units(self, entry: Entry) -> set[str] | frozenset[str]:
+        """The ids of the units that list an entry. A unit counts as its own."""
+        return self._units.get(entry.id, _NOBODY)
+
+    def reach(self, source: Entry, target: Entry) -> Reach:
+        theirs = self.factions(target)
+        if not theirs:
+            return Reach.GAME
+        if not self.units(source).isdisjoint(self.units(target)):
+            return Reach.OWN
+        if theirs.isdisjoint(self.factions(source)):
+            return Reach.FOREIGN
+        detachment = _detachment(source)
+        return Reach.OWN if detachment and detachment == _detachment(target) else Reach.FACTION
+
+
+def eligible(source: Entry, candidates: Iterable[Entry]) -> list[Entry]:
+    """The namesakes that an entry can mean at all.
+
+    Official text never means a house rule, and the ordinary game never means another mode's rule.
+    """
+    mode, unofficial = source.record.mode, source.record.sort == Sort.HOUSE_RULE
+    found = [entry for entry in candidates if entry.record.mode in ("", mode)]
+    official = [entry for entry in found if entry.record.sort != Sort.HOUSE_RULE]
+    found = official if official or not unofficial else found
+    if mode:
+        found = [entry for entry in found if entry.record.mode] or found
+    return found
+
+
+def is_stale(entry: Entry) -> bool:
+    return entry.status != Status.CURRENT
+
+
+def _detachment(entry: Entry) -> str:
+    record = entry.record
+    return name_key(record.name if record.kind == Kind.DETACHMENT else record.detachment)

@@ -1,0 +1,180 @@
+"""What an entry refers to, and what refers to it."""
+
+import sqlite3
+from dataclasses import dataclass, field
+
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.games import faction_name
+from ruledex_kb.normalise import name_key
+from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+
+OUTGOING_LABELS = {
+    "belongs_to": "Belongs to",
+    "has": "Has",
+    "equipped_with": "Is equipped with",
+    "may_take": "May take",
+    "leads": "Can lead",
+    "grants": "Grants",
+    "about": "Is about",
+    "mentions": "Mentions",
+    "may_use": "May use",
+}
+INCOMING_LABELS = {
+    "about": "FAQs and errata",
+    "grants": "Granted or inflicted by",
+    "has": "Held by",
+    "equipped_with": "Carried by",
+    "may_take": "An option for",
+    "leads": "Can be led by",
+    "belongs_to": "Includes",
+    "may_use": "Usable by",
+    "mentions": "Mentioned by",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A link, with the entry at its far end. The span lies in the text of the entry that refers."""
+
+    entry: Brief
+    type: str
+    parameter: str | None
+    context: str | None
+    span_start: int | None
+    span_end: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Branch(Reference):
+    """A reference in a tree, with those that lead on from its entry."""
+
+    children: list["Branch"] = field(default_factory=list)
+
+
+def outgoing(
+    db: sqlite3.Connection,
+    entry_id: str,
+    *,
+    type: str | None = None,
+    kind: str | None = None,
+    faction: str | None = None,
+) -> list[Reference]:
+    """Every link from an entry: the listed ones in their order, then those in its prose."""
+    query = f"""
+        select {BRIEF_COLUMNS}, l.type, l.parameter, l.context, l.span_start, l.span_end
+        from links l cross join entries e on e.id = l.target_id
+        where l.source_id = :id and {_FILTERS} order by l.rowid"""
+    return _references(db.execute(query, _arguments(db, entry_id, type, kind, faction)))
+
+
+def incoming(
+    db: sqlite3.Connection,
+    entry_id: str,
+    *,
+    type: str | None = None,
+    kind: str | None = None,
+    faction: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Reference]:
+    """The current entries that refer to an entry, once for each type of link.
+
+    Where one refers with several values of X, as a weapon's firing modes do, they are joined.
+    """
+    query = f"""
+        select {BRIEF_COLUMNS}, l.type,
+            replace(group_concat(distinct l.parameter), ',', ', '),
+            iif(count(l.context) = count(*),
+                replace(group_concat(distinct l.context), ',', ', '), null),
+            min(l.span_start), min(l.span_end)
+        {_INCOMING} group by l.type, e.id
+        order by instr(:order, l.type), e.mode is not null, e.legends, e.key, e.id
+        limit :limit offset :offset"""
+    arguments = _arguments(db, entry_id, type, kind, faction)
+    page = {"limit": -1 if limit is None else limit, "offset": offset}
+    return _references(db.execute(query, arguments | page))
+
+
+def incoming_counts(
+    db: sqlite3.Connection,
+    entry_id: str,
+    *,
+    type: str | None = None,
+    kind: str | None = None,
+    faction: str | None = None,
+) -> dict[str, int]:
+    """How many references `incoming` has of each type, in its order."""
+    query = f"""
+        select l.type, count(distinct l.source_id) {_INCOMING}
+        group by l.type order by instr(:order, l.type)"""
+    return dict(db.execute(query, _arguments(db, entry_id, type, kind, faction)).fetchall())
+
+
+def tree(
+    db: sqlite3.Connection,
+    entry_id: str,
+    depth: int,
+    *,
+    type: str | None = None,
+    kind: str | None = None,
+    faction: str | None = None,
+) -> list[Branch]:
+    """What must be read to understand an entry, to a depth. Each entry stands once, at its highest.
+
+    Unless a type is asked for, it leaves out links that lead to company rather than to meaning.
+    """
+    seen = {entry_id}
+    top: list[Branch] = []
+    level = [(entry_id, top)]
+    while level and depth > 0:
+        below = []
+        for source_id, branches in level:
+            for found in outgoing(db, source_id, type=type, kind=kind, faction=faction):
+                if found.entry.id in seen or (found.type in _NOT_READING and not type):
+                    continue
+                seen.add(found.entry.id)
+                branch = Branch(*(getattr(found, name) for name in Reference.__slots__))
+                branches.append(branch)
+                if type or found.entry.kind not in _LEAVES:
+                    below.append((found.entry.id, branch.children))
+        level, depth = below, depth - 1
+    return top
+
+
+def held_faction(db: sqlite3.Connection, game: str, typed: str) -> str:
+    """A faction of a game as the database spells it."""
+    query = "select name from entries where game = ? and kind = 'faction' order by name"
+    held: list[str] = [name for (name,) in db.execute(query, (game,))]
+    key = name_key(faction_name(game, typed))
+    for name in held:
+        if name_key(name) == key:
+            return name
+    choices = f" It has {', '.join(held)}." if held else ""
+    raise RuledexError(f"{game} has no faction called {typed!r}.{choices}")
+
+
+def _arguments(
+    db: sqlite3.Connection, entry_id: str, type: str | None, kind: str | None, faction: str | None
+) -> dict[str, str | int | None]:
+    if faction:
+        faction = held_faction(db, entry_id.partition("/")[0], faction)
+    filters = {"type": type or None, "kind": kind or None, "faction": faction or None}
+    return {"id": entry_id, "order": " ".join(INCOMING_LABELS), **filters}
+
+
+def _references(rows: sqlite3.Cursor) -> list[Reference]:
+    width = len(BRIEF_FIELDS)
+    return [Reference(Brief(*row[:width]), *row[width:]) for row in rows]
+
+
+_NOT_READING = ("belongs_to", "leads", "may_use")
+_LEAVES = ("unit", "faction", "detachment")
+# A faction's player also uses all that holds for the whole game.
+_FILTERS = """
+    (:type is null or l.type = :type) and (:kind is null or e.kind = :kind)
+    and (:faction is null
+        or exists (select 1 from entry_factions where entry_id = e.id and faction = :faction)
+        or not exists (select 1 from entry_factions where entry_id = e.id))"""
+_INCOMING = f"""
+    from links l cross join entries e on e.id = l.source_id
+    where l.target_id = :id and e.status = 'current' and {_FILTERS}"""
