@@ -22,6 +22,7 @@ class Block:
     hints: frozenset[str] = frozenset()  # what the markup gives away, such as FLAVOUR
     anchor: str = ""
     line: int = 0  # in the file, where known
+    link: str = ""  # for the heading of a tooltip, the address of the rule that it repeats
 
 
 FLAVOUR = "flavour"

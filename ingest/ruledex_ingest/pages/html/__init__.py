@@ -1,0 +1,68 @@
+"""Any HTML to a page of blocks."""
+
+import re
+from copy import copy
+from functools import lru_cache
+from itertools import accumulate
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ruledex_ingest.documents import Document
+from ruledex_ingest.pages.blocks import Block, Page
+from ruledex_ingest.pages.html import selectors
+from ruledex_ingest.pages.html.walk import TooDeepError, Walk
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.limits import MARKUP_DEPTH
+from ruledex_kb.model import Form
+from ruledex_kb.normalise import clean
+
+_CONTAINER = re.compile(r"<(/?)(?:div|[uod]l|section|article|blockquote|center|table)[ >]", re.I)
+_HEAD_CHARACTERS = 50_000
+_LONGEST_REMEMBERED = 200_000
+
+
+def parse(document: Document) -> Page:
+    """The blocks of a page, without its menus and adverts."""
+    # Tooltips are most of a page, and the same on each, but for their numbers.
+    main, *tooltips = document.text.split(selectors.TOOLTIPS_START)
+    try:
+        tree = _tree(main)
+        blocks = _blocks(tree)
+        for markup in tooltips:
+            markup = selectors.TOOLTIP_NUMBER.sub("tooltip", markup)
+            read = _remembered_tooltip if len(markup) < _LONGEST_REMEMBERED else _tooltip
+            blocks += map(copy, read(markup))
+    except TooDeepError:
+        message = f"its elements are nested more than {MARKUP_DEPTH} deep"
+        raise RuledexError(f"{document.name}: {message}") from None
+    title = tree.css_first("head > title")
+    text = clean(title.text()) if title else ""
+    return Page(document.name, Form.HTML, blocks, text, _address(tree, main))
+
+
+def _tooltip(markup: str) -> list[Block]:
+    return _blocks(_tree(selectors.TOOLTIPS_START + markup))
+
+
+_remembered_tooltip = lru_cache(maxsize=2048)(_tooltip)
+
+
+def _tree(markup: str) -> LexborHTMLParser:
+    # The parser's time grows with the square of the depth, so the worst is refused beforehand.
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(markup))
+    if max(depths, default=0) > 10 * MARKUP_DEPTH:
+        raise TooDeepError
+    return LexborHTMLParser(markup)
+
+
+def _blocks(tree: LexborHTMLParser) -> list[Block]:
+    return Walk().read(tree.body) if tree.body else []
+
+
+def _address(tree: LexborHTMLParser, markup: str) -> str:
+    """The page's address, as the site or the browser that saved it wrote it down."""
+    nodes = sorted(tree.css(selectors.CANONICAL), key=lambda node: node.tag != "link")
+    given = [node.attrs.get("href") or node.attrs.get("content") or "" for node in nodes]
+    saved = selectors.SAVED_FROM.findall(markup, 0, _HEAD_CHARACTERS)
+    whole = (url for url in map(clean, given + saved) if url.startswith(("http://", "https://")))
+    return next(whole, "")

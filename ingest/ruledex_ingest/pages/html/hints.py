@@ -1,0 +1,21 @@
+"""What Wahapedia's markup gives away about a block, beyond the hints that every format has."""
+
+CHAPTER = "chapter"  # a heading that outranks all plain ones, whatever its level
+INTRODUCTION = "introduction"  # the lead paragraph of a chapter
+SUB_HEADING = "sub-heading"
+OPTION = "option"  # the name of one of the choices that a rule offers
+CARD = "card"  # in a box of its own: the section around it goes on afterwards
+ABILITY = "ability"  # in the card of a core ability
+ENHANCEMENT = "enhancement"  # the name of one
+OPENS_PART = "opens-part"  # the first block of one of a datasheet's abilities
+SUMMARY = "summary"
+CAPTION = "caption"  # explains a picture
+ATTACHED = "attached"  # an FAQ or erratum printed under the rule that it is about
+ERRATUM = "erratum"
+SEE_ALSO = "see-also"
+BOOK = "book"  # the title of the logo that says which book a thing is from
+LEGENDS = "legends"
+BOARDING_ACTIONS = "boarding-actions"
+YOUR_TURN = "your-turn"
+OPPONENTS_TURN = "opponents-turn"
+EITHER_TURN = "either-turn"
