@@ -1,0 +1,76 @@
+"""`ruledex search`: ranked search."""
+
+from pathlib import Path
+
+import click
+
+from ruledex._cli.completion import complete_name
+from ruledex._cli.options import connect, db_option, game_option, json_option
+from ruledex._cli.output import headline, note, say, say_json, styled
+from ruledex._home import aliases_file
+from ruledex_queries.credit import credit
+from ruledex_queries.search import Hit, Searcher
+
+
+class _Command(click.Command):
+    """Lets `-word` and `-1` stand in a query, and still refuses a mistyped `--option`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        def shielded(arg: str) -> str:
+            is_option = arg.startswith("--") or arg in ctx.help_option_names
+            return f" {arg}" if arg.startswith("-") and not is_option else arg
+
+        return super().parse_args(ctx, list(map(shielded, args)))
+
+
+@click.command("search", cls=_Command)
+@click.argument("query", nargs=-1, required=True, shell_complete=complete_name)
+@game_option
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=10, metavar="N", help="How many hits (10)."
+)
+@click.option("--explain", is_flag=True, help="Say why each hit ranks where it does.")
+@json_option
+@db_option
+def command(
+    query: tuple[str, ...],
+    game: str | None,
+    limit: int,
+    explain: bool,
+    as_json: bool,
+    db: Path | None,
+) -> None:
+    """Find rules by name, slang, question or filter.
+
+    \b
+    ruledex search deep strike
+    ruledex search how far apart can my models be
+    ruledex search 'kind:weapon has:breaching range>=24'
+    """
+    connection = connect(db, game)
+    searcher = Searcher(connection, aliases_file())
+    results = searcher.search(" ".join(query), game=game, limit=limit, explain=explain)
+    for message in results.messages:
+        note(message)
+    if results.corrected:
+        note(f"Searched for: {results.corrected}")
+    if as_json:
+        say_json(results.hits)
+    elif results.hits:
+        say("\n\n".join(map(_printed, results.hits)))
+    if not results.hits:
+        note("Nothing found.")
+    note(credit(connection))
+    if not results.hits:
+        raise click.exceptions.Exit(1)
+
+
+def _printed(hit: Hit) -> str:
+    similar = styled(f"  +{hit.similar} similar", dim=True) if hit.similar else ""
+    pieces, done = [], 0
+    for start, end in hit.marks:
+        pieces += [styled(hit.snippet[done:start]), styled(hit.snippet[start:end], fg="cyan")]
+        done = end
+    snippet = "".join(pieces) + styled(hit.snippet[done:])
+    details = [snippet, *(styled(line, dim=True) for line in (hit.id, *hit.explanation))]
+    return "\n  ".join([headline(hit) + similar, *filter(None, details)])

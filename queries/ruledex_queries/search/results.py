@@ -1,0 +1,21 @@
+"""What a search gives back."""
+
+from dataclasses import dataclass
+
+from ruledex_queries.entries import Brief
+
+
+@dataclass(frozen=True, slots=True)
+class Hit(Brief):
+    snippet: str  # plain text
+    marks: list[tuple[int, int]]  # the spans of the snippet to highlight
+    similar: int  # how many near-identical hits are folded into this one
+    explanation: list[str]  # why it ranks here; empty unless asked for
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    hits: list[Hit]
+    more: bool  # there are hits after these
+    corrected: str | None  # what was searched for, if not what was typed
+    messages: list[str]  # about parts of the query that could not be used
