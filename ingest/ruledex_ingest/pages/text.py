@@ -47,6 +47,11 @@ def looks_like_heading(text: str) -> bool:
     )
 
 
+def spaced_prices(text: str) -> str:
+    """The text with a space between an option and its price, which the site sets apart by style."""
+    return _PRICE.sub(" ", text) if "oint" in text or text.endswith("Free") else text
+
+
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The numbered lines that hold something, with those of a wrapped paragraph joined."""
     lines = [clean(line) for line in text.split("\n")]
@@ -81,7 +86,7 @@ def _cells(line: str) -> list[str]:
 
 def _prose(number: int, line: str) -> Iterator[Block]:
     # A lone bar is what is left of a table that only laid the page out.
-    for part in _SEAM.split(_PRICE.sub(" ", line.strip("| "))):
+    for part in _SEAM.split(spaced_prices(line.strip("| "))):
         if bullet := _BULLET.match(part):
             yield Block(Shape.ITEM, part[bullet.end() :], line=number)
         elif part:

@@ -1,0 +1,36 @@
+"""A game's labels.toml, ready for use."""
+
+import re
+from functools import cache
+
+from ruledex_kb.games import game_data
+from ruledex_kb.normalise import name_key
+
+
+class Labels:
+    def __init__(self, game: str) -> None:
+        data, facts = game_data(game, "labels"), game_data(game, "game")
+        self.unit_parts = frozenset[str](data["unit_parts"])
+        self.step = re.compile(rf"(?:{'|'.join(data['steps'])}): ")
+        self.roles: dict[str, str] = {
+            name_key(name): names[0] for names in data["roles"] for name in names
+        }
+        self.chapters = frozenset(map(name_key, data["chapters"]))
+        self.parts = frozenset(map(name_key, data["parts"]))
+        self.holds: dict[str, str] = {name_key(name): sort for name, sort in data["holds"].items()}
+        self.sorts = {sort: re.compile(text, re.MULTILINE) for sort, text in data["sorts"].items()}
+        self.patterns = {name: re.compile(text) for name, text in data["patterns"].items()}
+        self.columns: dict[str, list[str]] = facts["columns"]
+        self.factions = frozenset(
+            name_key(other)
+            for name, others in facts["factions"].items()
+            for other in (name, *others)
+        )
+
+    def find(self, pattern: str, text: str) -> re.Match[str] | None:
+        return self.patterns[pattern].search(text)
+
+
+@cache
+def labels_of(game: str) -> Labels:
+    return Labels(game)
