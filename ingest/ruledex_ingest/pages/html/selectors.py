@@ -89,6 +89,11 @@ _HINTS = {
     hints.OPTION: "impact18 impact20",
     hints.CARD: "abWrap str10Wrap str11Wrap stratWrapper_CS stratWrapper_CA blackComment"
     " dsOuterFrame faq errata errata_H",
+    hints.CARD_TITLE: "abName str10Name str11Name bcHeader errata_H EnhancementsPts stratName_CS"
+    " stratName_CR stratName_BG stratName_9k dsH2Header",
+    hints.CRUSADE: "stratWrapper_CS",
+    hints.MISSION: "mission_header",
+    hints.NOTE: "dpPts picLegend logo1 logo3 dpFD",
     hints.ABILITY: "abWrap",
     hints.ENHANCEMENT: "EnhancementsPts",
     hints.SUMMARY: "redSquare",

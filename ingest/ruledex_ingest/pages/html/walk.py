@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from ruledex_ingest.pages.blocks import OPENS_BOX, TOOLTIP, Block, Shape
 from ruledex_ingest.pages.html import selectors
-from ruledex_ingest.pages.html.hints import BOOK, CARD, OPENS_PART
+from ruledex_ingest.pages.html.hints import BOOK, CARD, NOTE, OPENS_PART
 from ruledex_ingest.pages.html.selectors import Role, meaning
 from ruledex_ingest.pages.text import looks_like_heading
 from ruledex_kb.limits import MARKUP_DEPTH
@@ -62,9 +62,7 @@ class Walk:
             role, given = meaning(tag, child.attrs.get("class") or "")
             if role is Role.WORDS:
                 self._words.append(child.text())
-            elif role is Role.FURNITURE:
-                continue
-            elif (name := child.id) and name.startswith(selectors.FURNITURE_IDS):
+            elif role is Role.FURNITURE or ((name := child.id) and name.startswith(selectors.FURNITURE_IDS)):
                 continue
             elif given and role is not Role.INLINE:
                 self._hinted(child, role, given)
@@ -76,10 +74,10 @@ class Walk:
         self._depth -= 1
 
     def _hinted(self, node: Node, role: Role, given: frozenset[str]) -> None:
-        if role is Role.HOVER:
-            title = clean(node.attrs.get("title") or "")
-            if title or BOOK in given:
-                self._notes.append(Block(Shape.PARAGRAPH, title, hints=self._hints | given))
+        if NOTE in given:
+            text = clean(node.attrs.get("title") or "") if role is Role.HOVER else self._line(node)
+            if text or BOOK in given:
+                self._notes.append(Block(Shape.PARAGRAPH, text, hints=given))
             return
         self._end_line()
         outer = self._hints
@@ -117,8 +115,13 @@ class Walk:
         self.blocks.append(block)
         self._opens, self._label, self._anchor, self._is_item = _NO_HINTS, "", "", False
         if self._notes:
-            self.blocks += self._notes
-            self._notes = []
+            self._place_notes()
+
+    def _place_notes(self) -> None:
+        for note in self._notes:
+            note.hints |= self._hints & {CARD, TOOLTIP}
+        self.blocks += self._notes
+        self._notes = []
 
     def _line(self, node: Node) -> str:
         """All the text of an element, on one line."""
@@ -127,9 +130,9 @@ class Walk:
             return clean(node.text())
         inner = Walk(self._depth)
         inner._block(node)
-        self._notes += [block for block in inner.blocks + inner._notes if _is_note(block)]
+        self._notes += [block for block in inner.blocks + inner._notes if NOTE in block.hints]
         self._anchor = self._anchor or inner._anchor
-        lines = [_flat(block) for block in inner.blocks if not _is_note(block)]
+        lines = [_flat(block) for block in inner.blocks if NOTE not in block.hints]
         return _LOOSE_PLUS.sub("+", " ".join([*lines, inner._label]).strip())
 
     # One method for each role.
@@ -162,8 +165,7 @@ class Walk:
         self._heading(holder if loose or not parts else parts[0])
         for part in [] if loose else parts[1:]:
             self._block(part)
-        self.blocks += self._notes
-        self._notes = []
+        self._place_notes()
 
     def _list(self, node: Node) -> None:
         self._end_line()
@@ -250,13 +252,6 @@ class Walk:
         label = self._line(node)
         self._label = f"{label}." if label.isalnum() else label
 
-    def _note(self, node: Node) -> None:
-        if text := self._line(node):
-            self._notes.append(Block(Shape.PARAGRAPH, text, hints=frozenset({_NOTE})))
-
-    def _hover(self, node: Node) -> None:
-        self._hinted(node, Role.HOVER, frozenset({_NOTE}))
-
     def _spaced(self, node: Node) -> None:
         self._words.append(f" {node.text()} ")
 
@@ -287,7 +282,6 @@ class Walk:
         self._hints, self._opens, self._label, self._notes = outer, _NO_HINTS, "", []
 
 
-_NOTE = "note"
 _HANDLERS: dict[Role, Callable[[Walk, Node], None]] = {
     Role.INLINE: Walk._inline,
     Role.BOLD: Walk._emphasis,
@@ -303,18 +297,12 @@ _HANDLERS: dict[Role, Callable[[Walk, Node], None]] = {
     Role.IMAGE: Walk._image,
     Role.DIE: Walk._die,
     Role.LABEL: Walk._lead,
-    Role.NOTE: Walk._note,
     Role.NUMBER: Walk._spaced,
-    Role.HOVER: Walk._hover,
     Role.VARIANT: Walk._variant,
     Role.TAG: Walk._tag,
     Role.PART: Walk._part,
     Role.TOOLTIPS: Walk._tooltips,
 }
-
-
-def _is_note(block: Block) -> bool:
-    return _NOTE in block.hints or BOOK in block.hints or block.hints == {"flavour", _NOTE}
 
 
 def _flat(block: Block) -> str:

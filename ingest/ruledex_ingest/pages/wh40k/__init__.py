@@ -1,0 +1,89 @@
+"""The grammar of Wahapedia's Warhammer 40,000 pages, in any format."""
+
+from dataclasses import replace
+
+from ruledex_ingest.pages.blocks import FLAVOUR, TOOLTIP, Block, Page, PageContent, Shape
+from ruledex_ingest.pages.html import hints
+from ruledex_ingest.pages.wh40k import flattened
+from ruledex_ingest.pages.wh40k.books import Books, is_books_table, read_books
+from ruledex_ingest.pages.wh40k.labels import Labels, labels_of
+from ruledex_ingest.pages.wh40k.outline import outline
+from ruledex_ingest.pages.wh40k.records import Records
+from ruledex_ingest.pages.wh40k.references import tie_detachments, tie_uses
+from ruledex_ingest.pages.wh40k.scope import Scope, scope_of_page
+from ruledex_ingest.pages.wh40k.stat_lines import unit_starts
+from ruledex_ingest.pages.wh40k.tooltips import read_tooltips
+from ruledex_ingest.pages.wording import wording
+from ruledex_kb.model import Coverage, Form, Kind, Record, Sort
+from ruledex_kb.normalise import name_key
+
+_COVERED = (
+    (Kind.DETACHMENT, ""),
+    (Kind.RULE, Sort.DETACHMENT_RULE),
+    (Kind.STRATAGEM, ""),
+    (Kind.ENHANCEMENT, ""),
+)
+
+
+def read(page: Page, game: str) -> PageContent:
+    labels = labels_of(game)
+    scope = scope_of_page(page, labels)
+    blocks = page.blocks
+    if not any(block.level for block in blocks if block.shape is Shape.HEADING):
+        blocks = flattened.restore(blocks, labels, bool(scope.faction))
+    tooltips = [block for block in blocks if TOOLTIP in block.hints]
+    body = [block for block in blocks if TOOLTIP not in block.hints]
+    books = next((read_books(block) for block in body if is_books_table(block)), Books())
+    title, body = _title_and_rest([block for block in body if not is_books_table(block)], labels)
+    sections = outline(_with_chapters(body), labels, sub_rules=not scope.faction)
+
+    records = Records(labels, page.url)
+    scope = scope._replace(book=books.main)
+    has_units = any(section.is_unit for section in sections)
+    _read_top(records, title or page.title or page.name, sections[0].body, scope, books, has_units)
+    records.read(sections, scope)
+    read_tooltips(tooltips, records, scope)
+    tie_uses(records)
+    tie_detachments(records)
+
+    # Tooltips come last, so a page that has them was not cut short.
+    whole = page.form is Form.HTML and bool(tooltips) and name_key(title) == name_key(scope.faction)
+    whole &= any(one.kind is Kind.DETACHMENT and not one.tooltip for one in records.all)
+    covers = {Coverage(scope.faction, *covered) for covered in _COVERED if whole}
+    return PageContent(records.all, date=books.date, covers=covers)
+
+
+def _title_and_rest(blocks: list[Block], labels: Labels) -> tuple[str, list[Block]]:
+    headings = (at for at, block in enumerate(blocks) if block.shape is Shape.HEADING)
+    at = next(headings, None)
+    if at is None or at in unit_starts(blocks[: at + 30], labels):
+        return "", blocks
+    if blocks[at].level > 1 or hints.CARD in blocks[at].hints:
+        return "", blocks
+    return blocks[at].text, blocks[:at] + blocks[at + 1 :]
+
+
+def _with_chapters(blocks: list[Block]) -> list[Block]:
+    """The site styles a few chapters of its rulebook as sections. Their lead gives them away."""
+    blocks = list(blocks)
+    for index, lead in enumerate(blocks[1:]):
+        heading = blocks[index]
+        is_plain = heading.shape is Shape.HEADING and heading.level == 2 and not heading.hints
+        if is_plain and lead.hints == {hints.INTRODUCTION}:
+            blocks[index] = replace(heading, level=3, hints=frozenset({hints.CHAPTER}))
+    return blocks
+
+
+def _read_top(
+    records: Records, title: str, blocks: list[Block], scope: Scope, books: Books, has_units: bool
+) -> None:
+    """What stands above the first section: a faction's lore, or text with no place."""
+    furniture = records.labels.line["furniture"]
+    blocks = [b for b in blocks if hints.BOOK not in b.hints and not furniture.search(b.text)]
+    if scope.faction and not has_units:
+        faction = Record(Kind.FACTION, scope.faction, faction=scope.faction, text=books.text)
+        faction.flavour = wording(block for block in blocks if FLAVOUR in block.hints)
+        faction.book, faction.version = books.main
+        records.add(faction)
+        blocks = [block for block in blocks if FLAVOUR not in block.hints]
+    records.unplaced(title, blocks, scope)

@@ -1,0 +1,210 @@
+"""The sections of a page to records, each with the scope that its place gives it."""
+
+from collections import Counter
+from dataclasses import replace
+
+from ruledex_ingest.datasheets import ref_to
+from ruledex_ingest.pages.blocks import Block
+from ruledex_ingest.pages.html import hints
+from ruledex_ingest.pages.wh40k import cards
+from ruledex_ingest.pages.wh40k.books import marked_book
+from ruledex_ingest.pages.wh40k.labels import Labels
+from ruledex_ingest.pages.wh40k.outline import Section
+from ruledex_ingest.pages.wh40k.scope import Scope, without_faction
+from ruledex_ingest.pages.wh40k.units import Use, read_unit
+from ruledex_ingest.pages.wording import wording
+from ruledex_kb.model import Kind, LinkType, Record, Sort
+from ruledex_kb.normalise import name_key, slug
+
+_SORT_OF_PART = {"army-rules": Sort.ARMY_RULE, "detachment-rules": Sort.DETACHMENT_RULE}
+_LONGEST_KEY = 80
+
+
+class Records:
+    """Gathers the records of one page."""
+
+    def __init__(self, labels: Labels, url: str) -> None:
+        self.labels = labels
+        self.url = url
+        self.all: list[Record] = []
+        self.uses: list[Use] = []
+        self._keys: Counter[str] = Counter()
+
+    def add(self, record: Record) -> Record:
+        """Gives a record a key that is its own on this page, and the same in the next copy."""
+        scope = (record.sort or record.kind, record.mode, record.detachment, record.name)
+        key = "/".join(slug(part)[:_LONGEST_KEY] for part in scope if part)
+        key = f"tooltip/{key}" if record.tooltip else key
+        self._keys[key] += 1
+        record.key = key if self._keys[key] == 1 else f"{key}/{self._keys[key]}"
+        self.all.append(record)
+        return record
+
+    def read(self, sections: list[Section], scope: Scope, tooltip: bool = False) -> list[Record]:
+        """Reads an outline, less its root. Returns the records that it gave."""
+        start = len(self.all)
+        scopes = {sections[0]: scope}
+        made: dict[Section, Record] = {}
+        detachments: dict[str, Record] = {}
+        for section in sections[1:]:
+            outer = scopes[section.parent or sections[0]]
+            inner = self._scope(section, outer)
+            holder = detachments.get(outer.parent)
+            if holder and self.labels.part(section.name) and not section.is_faq:
+                self._add_to_detachment(holder, section)
+            elif record := self._record(section, outer, inner, tooltip):
+                made[section] = record
+                inner = inner._replace(parent=record.key)
+                if record.kind is Kind.DETACHMENT:
+                    detachments[record.key] = record
+                if section.about in made:
+                    record.refs.append(ref_to(made[section.about], LinkType.ABOUT))
+            scopes[section] = inner
+        if not tooltip:
+            _tell_namesakes_apart(made)
+        return self.all[start:]
+
+    def unplaced(self, name: str, blocks: list[Block], scope: Scope, url: str = "") -> None:
+        if text := wording(blocks):
+            record = Record(Kind.RULE, name, Sort.UNPLACED, scope.faction, mode=scope.mode)
+            record.text, record.url, record.parent = text, url, scope.parent
+            record.place = _place(blocks[0])
+            self.add(record)
+
+    def _scope(self, section: Section, outer: Scope) -> Scope:
+        scope = outer
+        if (book := marked_book(section.body, self.labels)) and (scope.faction or any(book)):
+            scope = scope._replace(book=book)
+        if section.is_faq or hints.CARD_TITLE in section.heading.hints:
+            return scope
+        if scope.faction and (mode := self.labels.mode(section.name)):
+            return scope._replace(mode=mode, part="")
+        part = self.labels.part(section.name)
+        if part and (scope.faction or part == "faq"):
+            return scope._replace(part=part)
+        if scope.faction and not scope.detachment and self._is_detachment(section):
+            return scope._replace(detachment=section.name, part="")
+        return scope
+
+    def _is_detachment(self, section: Section) -> bool:
+        parts = {self.labels.part(child.name) for child in section.children}
+        return "detachment-rules" in parts or {"enhancements", "stratagems"} <= parts
+
+    def _kind(self, section: Section, outer: Scope, inner: Scope) -> tuple[Kind, str]:
+        given = section.heading.hints
+        if section.is_unit:
+            return Kind.UNIT, ""
+        if section.is_faq:
+            return Kind.FAQ, Sort.ERRATUM if hints.ERRATUM in given else Sort.QUESTION
+        if cards.is_stratagem(section, self.labels):
+            return Kind.STRATAGEM, ""
+        if hints.ENHANCEMENT in given or (outer.detachment and outer.part == "enhancements"):
+            return Kind.ENHANCEMENT, ""
+        if inner.detachment != outer.detachment:
+            return Kind.DETACHMENT, ""
+        if hints.ABILITY in given:
+            return Kind.RULE, Sort.SPECIAL_RULE
+        if not inner.faction:
+            return Kind.RULE, Sort.MISSION if hints.MISSION in given else Sort.CORE_RULE
+        return Kind.RULE, _SORT_OF_PART.get(outer.part, Sort.FACTION_RULE)
+
+    def _record(self, section: Section, outer: Scope, inner: Scope, tooltip: bool) -> Record | None:
+        heading = section.heading
+        kind, sort = self._kind(section, outer, inner)
+        record = Record(kind, section.name, sort, inner.faction, mode=inner.mode, tooltip=tooltip)
+        if sort == Sort.SPECIAL_RULE:
+            record.faction = ""
+        elif kind is not Kind.FAQ and sort != Sort.ARMY_RULE:
+            record.detachment = outer.detachment
+        record.book, record.version = inner.book
+        record.legends = hints.LEGENDS in heading.hints or "Legends" in record.book
+        record.parent, record.place = outer.parent, _place(heading)
+        record.url = self._address(section)
+        if section.is_unit:
+            return self._unit(record, section)
+        captions = [block for block in section.body if hints.CAPTION in block.hints]
+        if captions and not inner.faction:
+            section.body = [block for block in section.body if hints.CAPTION not in block.hints]
+        section.body = [
+            b for b in section.body if not self.labels.line["keyword_count"].match(b.text)
+        ]
+        cards.describe(record, section, self.labels)
+        if not record.name or not self._is_worth_keeping(record, section, inner):
+            return None
+        self._refine(record)
+        self._add_under_each_name(record, section)
+        if captions and not inner.faction and not tooltip:
+            name = f"Captions of the pictures after {record.name}"
+            self.unplaced(name, captions, inner._replace(parent=record.key), record.url)
+        return record
+
+    def _unit(self, unit: Record, section: Section) -> Record:
+        unit.name = without_faction(unit.name, unit.faction, self.labels)
+        unit.parent = ""
+        own, uses = read_unit(self.add(unit), section.body, self.labels)
+        for record in own:
+            record.place = unit.place
+        self.all += own
+        self.uses += uses
+        return unit
+
+    def _is_worth_keeping(self, record: Record, section: Section, inner: Scope) -> bool:
+        """A heading with nothing under it is kept only as a chapter of a rulebook."""
+        if record.text or record.flavour or record.summary or record.kind is not Kind.RULE:
+            return True
+        return bool(section.children) and not inner.faction and inner.part != "faq"
+
+    def _refine(self, record: Record) -> None:
+        if record.sort == Sort.CORE_RULE:
+            if cards.is_weapon_ability(record):
+                record.sort = Sort.SPECIAL_RULE
+            elif record.name.isupper() and self.labels.line["mission"].search(record.text):
+                record.sort = Sort.MISSION
+
+    def _add_under_each_name(self, record: Record, section: Section) -> None:
+        """One card can hold two rules, each with its own number: "LEADER 24.22 / SUPPORT 24.34"."""
+        names = record.name.split(" / ")
+        if len(names) != len(section.numbers):
+            self.add(record)
+            return
+        record.name = names[0]
+        self.add(record)
+        for name, number in zip(names[1:], section.numbers[1:], strict=True):
+            details = record.details | {"number": number}
+            self.add(replace(record, name=name, details=details, refs=list(record.refs)))
+
+    def _add_to_detachment(self, detachment: Record, section: Section) -> None:
+        """What stands between a part's heading and its first rule is about the whole detachment."""
+        part = Record(Kind.RULE, section.name)
+        cards.describe(part, section, self.labels)
+        detachment.text = "\n".join(filter(None, (detachment.text, part.text)))
+        detachment.flavour = "\n".join(filter(None, (detachment.flavour, part.flavour)))
+
+    def _address(self, section: Section) -> str:
+        """The nearest anchor at or above a section."""
+        holder: Section | None = section
+        while holder and not holder.heading.anchor:
+            holder = holder.parent
+        return f"{self.url}#{holder.heading.anchor}" if holder and self.url else ""
+
+
+def _place(block: Block) -> str:
+    return f"line {block.line}" if block.line else ""
+
+
+def _tell_namesakes_apart(made: dict[Section, Record]) -> None:
+    """Two sections of one name are two rules. All but the chief one take their parent's name."""
+    named: dict[tuple[str, ...], list[Section]] = {}
+    for section, record in made.items():
+        if record.kind is Kind.RULE:
+            scope = (record.sort, record.mode, record.detachment, name_key(record.name))
+            named.setdefault(scope, []).append(section)
+    for namesakes in named.values():
+        chief = min(namesakes, key=lambda section: hints.CHAPTER not in section.heading.hints)
+        taken = {"": made[chief].text}
+        for section in namesakes:
+            record, holder, words = made[section], section.parent, ""
+            while taken.setdefault(words, record.text) != record.text and holder and holder.name:
+                words, holder = holder.name, holder.parent
+            if words:
+                record.name += f" ({words})"

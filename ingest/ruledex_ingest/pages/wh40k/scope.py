@@ -1,0 +1,56 @@
+"""Whose rules a page or a section holds."""
+
+import re
+from typing import NamedTuple
+
+from ruledex_ingest.pages.blocks import Page, Shape
+from ruledex_ingest.pages.wh40k.books import Book
+from ruledex_ingest.pages.wh40k.labels import Labels
+from ruledex_kb.games import faction_name, game_data
+
+_ADDRESS = re.compile(r"/(the-rules|factions)/([\w%-]+)")
+_DASH = re.compile(r" [–-] ")
+
+
+class Scope(NamedTuple):
+    faction: str = ""
+    detachment: str = ""
+    mode: str = ""
+    part: str = ""  # of a page, as labels.toml names it
+    book: Book = Book()
+    parent: str = ""  # the key of the nearest record that holds it
+
+
+def scope_of_address(url: str, labels: Labels) -> Scope | None:
+    """What the address of one of the site's pages says of the rules on it."""
+    match = _ADDRESS.search(url)
+    if not match:
+        return None
+    title = match[2].replace("-", " ").title()
+    if match[1] == "factions":
+        return Scope(faction_name(labels.game, title))
+    if labels.line["main_game_page"].search(match[2]):
+        return Scope()
+    return Scope(mode=labels.mode(title) or title)
+
+
+def scope_of_page(page: Page, labels: Labels) -> Scope:
+    headings = [block.text for block in page.blocks if block.shape is Shape.HEADING]
+    title = _DASH.split(headings[0])[0] if headings else ""
+    faction = faction_name(labels.game, title)
+    if scope := scope_of_address(page.url, labels):
+        return scope
+    if faction in game_data(labels.game, "game")["factions"]:
+        return Scope(faction)
+    has_faction = not labels.mode(title) and any(
+        labels.part(heading) == "army-rules" for heading in headings
+    )
+    if has_faction or (headings and title != headings[0]):
+        return Scope(faction)
+    return Scope(mode=labels.mode(title))
+
+
+def without_faction(title: str, faction: str, labels: Labels) -> str:
+    """A unit page's title is its faction, a dash and its name."""
+    first, *rest = _DASH.split(title, maxsplit=1)
+    return rest[0] if rest and faction_name(labels.game, first) == faction else title
