@@ -1,0 +1,187 @@
+"""Detachments with their rules and enhancements, in the games that have them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruledex_ingest.readers.catalogue.datasheet import ref_to
+from ruledex_ingest.readers.catalogue.files import attribute, content, number, parts
+from ruledex_ingest.readers.catalogue.library import ENTRY, GROUP, INFO_GROUP, Node
+from ruledex_ingest.readers.catalogue.modifiers import Situation, conditions
+from ruledex_ingest.readers.catalogue.options import Info, Option, Resolver, TangledError
+from ruledex_ingest.readers.catalogue.profiles import PROSE, Profiles
+from ruledex_ingest.readers.catalogue.rules import Rules
+from ruledex_ingest.readers.catalogue.wording import plain_name
+from ruledex_kb import limits
+from ruledex_kb.model import Kind, LinkType, Record, Ref, Sort
+from ruledex_kb.normalise import name_key
+
+
+class Detachments:
+    def __init__(self, resolver: Resolver, profiles: Profiles, rules: Rules) -> None:
+        self._resolver, self._profiles, self._rules = resolver, profiles, rules
+        self._library = resolver.library
+        self._detachments: dict[str, Record] = {}  # by id
+        self._enhancements: dict[Node, Ref] = {}
+        self._usable: dict[tuple[Node, str], list[Ref]] = {}
+        self.records: list[Record] = []
+        self._read_detachments()
+        self._by_name = {
+            (one.faction, name_key(one.name)): one for one in self._detachments.values()
+        }
+        for catalogue in self._library.catalogues:
+            for node in catalogue.nodes:
+                if node.tag == ENTRY and not node.left_out and self._is_enhancement(node):
+                    self._add_enhancement(node)
+
+    def read_reference(self, root: Option) -> None:
+        """An entry that is no unit may be there to show an army rule's table."""
+        if not self._library.named("detachments", root.name):
+            for option in root.walk():
+                for info in option.infos:
+                    self._rules.record(info.node)
+
+    def enhancements_of(self, unit: Option, catalogue: str) -> list[Ref]:
+        refs: list[Ref] = []
+        for option in unit.walk():
+            situation = Situation(
+                self._library, catalogue, self._resolver.force, unit.ids | option.ids
+            )
+            situation.open_army = True
+            for link in option.enhancements:
+                refs += self._offered(link, situation, set())
+        return list(dict.fromkeys(refs))
+
+    def _offered(self, link: Node, situation: Situation, seen: set[Node]) -> Iterator[Ref]:
+        pending = [link]
+        while pending:
+            link = pending.pop()
+            target = self._library.target(link)
+            if target and target not in seen and not self._resolver.is_hidden(link, situation):
+                seen.add(target)
+                if target in self._enhancements:
+                    yield self._enhancements[target]
+                elif target.tag == GROUP:
+                    pending += reversed(target.choices)
+
+    def _read_detachments(self) -> None:
+        """A library can hold several factions' detachments, each shown only to its own army."""
+        modes: dict[Node, dict[str, str]] = defaultdict(dict)
+        for catalogue in self._library.catalogues:
+            for link in catalogue.root.choices:
+                if self._library.named("detachments", link.name):
+                    for path in self._leaves(link, (), set()):
+                        entry = self._library.target(path[-1])
+                        mode = self._resolver.mode(
+                            path[1:], None if catalogue.is_library else catalogue.id
+                        )
+                        if entry and mode is not None:
+                            modes[entry].setdefault(catalogue.faction, mode)
+        for entry, offers in modes.items():
+            faction = (
+                entry.catalogue.faction if entry.catalogue.faction in offers else next(iter(offers))
+            )
+            self._add_detachment(entry, faction, offers[faction])
+
+    def _leaves(
+        self, link: Node, path: tuple[Node, ...], seen: set[Node]
+    ) -> Iterator[tuple[Node, ...]]:
+        target = self._library.target(link)
+        if target is None or target in seen or len(path) > limits.CATALOGUE_LINK_DEPTH:
+            return
+        seen.add(target)
+        if path and target.tag == ENTRY:
+            yield (*path, link)
+        else:
+            for choice in (*target.choices, *(link.choices if link is not target else ())):
+                yield from self._leaves(choice, (*path, link), seen)
+
+    def _add_detachment(self, entry: Node, faction: str, mode: str) -> None:
+        library = self._library
+        name = library.without("name_notes", plain_name(entry.name))
+        if not name:
+            return
+        record = Record(Kind.DETACHMENT, name, faction=faction, mode=mode, key=library.key(entry))
+        for cost in parts(entry.raw, "costs"):
+            if library.named("detachment_points", attribute(cost, "name")) and number(cost):
+                record.details["detachment points"] = f"{number(cost):g}"
+        for link in parts(entry.raw, "categoryLinks"):
+            if library.named("dispositions", attribute(link, "name")):
+                record.details["force disposition"] = plain_name(attribute(link, "name"))
+        self._detachments[entry.id] = record
+        self.records.append(library.cite(record, entry))
+        for info in self._infos(entry):
+            general = info.node.catalogue.is_system
+            rule = None if general else self._rules.record(info.node)
+            if rule and not rule.detachment:
+                rule.sort = Sort.DETACHMENT_RULE
+                _adopt(rule, record)
+
+    def _infos(self, entry: Node) -> list[Info]:
+        situation = Situation(self._library, None, self._resolver.force, open_army=True)
+        return self._resolver.own_infos(entry, situation)
+
+    def _is_enhancement(self, entry: Node) -> bool:
+        for holder in entry.ancestors():
+            if holder.tag != GROUP:
+                return False
+            if self._library.named("enhancements", holder.name):
+                return True
+        return False
+
+    def _add_enhancement(self, entry: Node) -> None:
+        library = self._library
+        infos = self._infos(entry)
+        prose = [info for info in infos if info.cells and self._profiles.shape(info) == PROSE]
+        prose = prose or [info for info in infos if info.node.parent is entry and not info.cells]
+        path = [entry, *(holder for holder in entry.ancestors() if holder.tag == GROUP)]
+        mode = self._resolver.mode(path)
+        if not prose or mode is None:
+            return
+        record, *more = (self._profiles.prose(info, "") for info in prose)
+        record.text = "\n".join([record.text, *(f"{one.name}: {one.text}" for one in more)])
+        if not name_key(record.name).startswith(name_key(entry.name)):
+            record.name = library.without("name_notes", plain_name(entry.name)) or record.name
+        record.kind, record.key, record.mode = Kind.ENHANCEMENT, library.key(entry), mode
+        record.faction = entry.catalogue.faction
+        costs = parts(entry.raw, "costs")
+        record.cost = round(
+            sum(number(c) for c in costs if library.named("points", attribute(c, "name")))
+        )
+        if detachment := self._detachment_of(path):
+            _adopt(record, detachment)
+        elif not mode and (
+            named := next((n.name for n in path if library.named("modes", n.name)), "")
+        ):
+            record.mode = library.without("enhancements", plain_name(named))
+        self._rules.printed_on_units.update(info.node for info in prose)
+        self._enhancements[entry] = ref_to(record, LinkType.MAY_USE)
+        self.records.append(record)
+        for weapon, nodes in self._profiles.weapons(infos, record.name):
+            weapon.key = f"{record.key}/{nodes[0].id}"
+            weapon.owner, weapon.faction, weapon.mode = record.name, record.faction, record.mode
+            record.refs.append(ref_to(weapon, LinkType.GRANTS))
+            self.records.append(weapon)
+
+    def _detachment_of(self, path: Sequence[Node]) -> Record | None:
+        """The one whose absence hides it; failing that, the one that a group or comment names."""
+        for node in path:
+            hiders = (one for one in self._resolver.changes(node, node) if one.field == "hidden")
+            for guard in (guard for change in hiders for guard in change.guards):
+                for condition in conditions(guard):
+                    if found := self._detachments.get(attribute(condition, "childId")):
+                        return found
+        for node in path:
+            for name in (
+                content(node.raw, "comment"),
+                self._library.without("enhancements", node.name),
+            ):
+                if found := self._by_name.get((node.catalogue.faction, name_key(name))):
+                    return found
+        return None
+
+
+def _adopt(record: Record, detachment: Record) -> None:
+    record.faction, record.detachment = detachment.faction, detachment.name
+    record.mode = detachment.mode or record.mode
+    record.refs.append(ref_to(detachment, LinkType.BELONGS_TO))

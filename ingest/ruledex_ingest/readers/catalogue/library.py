@@ -1,0 +1,146 @@
+"""The files of one game system, with every entry indexed so that links can cross files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from ruledex_ingest.documents import Document
+from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, parts
+from ruledex_ingest.readers.catalogue.wording import plain_name
+from ruledex_kb import limits
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.games import faction_name, game_data
+from ruledex_kb.model import Record
+
+ENTRY, GROUP, ENTRY_LINK = "entry", "group", "entry link"
+PROFILE, RULE, INFO_GROUP, INFO_LINK = "profile", "rule", "info group", "info link"
+CATEGORY = "category"
+_CHOICES = {"selectionEntries": ENTRY, "selectionEntryGroups": GROUP, "entryLinks": ENTRY_LINK}
+_INFOS = {"profiles": PROFILE, "rules": RULE, "infoGroups": INFO_GROUP, "infoLinks": INFO_LINK}
+_SHARED = {f"shared{key[0].upper()}{key[1:]}": tag for key, tag in (_CHOICES | _INFOS).items()}
+_LISTS = _CHOICES | _INFOS | _SHARED | {"categoryEntries": CATEGORY}
+
+
+class Node:
+    """An entry, a group, a profile, a rule, a category or a link to one."""
+
+    __slots__ = ("catalogue", "choices", "id", "infos", "left_out", "name", "parent", "raw", "tag")
+
+    def __init__(self, raw: Raw, tag: str, catalogue: "Catalogue", parent: "Node | None") -> None:
+        self.raw, self.tag, self.catalogue, self.parent = raw, tag, catalogue, parent
+        self.id = attribute(raw, "id")
+        self.name = attribute(raw, "name")
+        self.choices: Sequence[Node] = ()
+        self.infos: Sequence[Node] = ()
+        self.left_out = False  # plumbing, or part of a game mode that is not read
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+
+class Catalogue:
+    """One file: a catalogue or the game system."""
+
+    def __init__(self, document: Document, raw: Raw) -> None:
+        self.document, self.raw = document, raw
+        self.id, self.name = attribute(raw, "id"), plain_name(attribute(raw, "name"))
+        self.system_id = attribute(raw, "gameSystemId") or self.id
+        self.is_system = self.system_id == self.id
+        self.is_library = attribute(raw, "library") == "true"
+        self.faction = ""
+        self.root = Node(raw, "root", self, None)
+        self.nodes: list[Node] = []
+        self.by_id: dict[str, Node] = {}
+
+    def index(self, node: Node, plumbing: re.Pattern[str], depth: int = 0) -> None:
+        if depth > limits.MARKUP_DEPTH:
+            raise RuledexError(f"{self.document.name}: this catalogue is nested too deeply")
+        for kind in sorted(_LISTS.keys() & kinds(node.raw), key=_ORDER.__getitem__):
+            tag = _LISTS[kind]
+            children = [Node(raw, tag, self, node) for raw in parts(node.raw, kind)]
+            for child in children:
+                child.left_out = node.left_out or _matches(plumbing, child.name)
+                self.nodes.append(child)
+                self.by_id[child.id] = child
+                if tag not in (PROFILE, RULE, INFO_LINK):
+                    child.left_out |= _matches(plumbing, content(child.raw, "comment"))
+                    self.index(child, plumbing, depth + 1)
+            if kind in _CHOICES:
+                node.choices = [*node.choices, *children]
+            elif kind in _INFOS:
+                node.infos = [*node.infos, *children]
+
+
+_ORDER = {kind: position for position, kind in enumerate(_LISTS)}
+
+
+@cache
+def _matches(pattern: re.Pattern[str], name: str) -> bool:
+    return bool(pattern.search(name.strip()))
+
+
+class Library:
+    def __init__(self, game: str, catalogues: list[Catalogue]) -> None:
+        self.game, self.catalogues = game, catalogues
+        self.data = game_data(game, "catalogue")
+        self.shared_armoury: bool = game_data(game, "game").get("shared_armoury", False)
+        self._patterns = {
+            name: re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+            for name, patterns in self.data["names"].items()
+        }
+        self.by_id: dict[str, Node] = {}
+        self._names: dict[str, dict[str, str]] = defaultdict(dict)
+        for catalogue in catalogues:
+            catalogue.index(catalogue.root, self._patterns["plumbing"])
+            catalogue.faction = self._faction(catalogue)
+            self.by_id |= catalogue.by_id
+            for kind in ("publications", "profileTypes", "costTypes", "forceEntries"):
+                for raw in parts(catalogue.raw, kind):
+                    self._names[kind][attribute(raw, "id")] = plain_name(attribute(raw, "name"))
+
+    def named(self, what: str, name: str) -> bool:
+        """Whether a name is of a sort that the game's data lists."""
+        return _matches(self._patterns[what], name)
+
+    def without(self, what: str, name: str) -> str:
+        return self._patterns[what].sub("", name).strip()
+
+    def names(self, kind: str) -> dict[str, str]:
+        """The publications, profile types, cost types or forces, by id."""
+        return self._names[kind]
+
+    def target(self, node: Node) -> Node | None:
+        """What a link stands for; any other node stands for itself. Ids can repeat across files."""
+        if node.tag not in (ENTRY_LINK, INFO_LINK):
+            return node
+        wanted = attribute(node.raw, "targetId")
+        target = node.catalogue.by_id.get(wanted) or self.by_id.get(wanted)
+        return target if target and target.tag not in (ENTRY_LINK, INFO_LINK) else None
+
+    def key(self, node: Node) -> str:
+        return node.id if self.by_id.get(node.id) is node else f"{node.catalogue.id}/{node.id}"
+
+    def known_faction(self, printed: str) -> str:
+        name = faction_name(self.game, self.without("faction_affixes", printed))
+        return name if name in game_data(self.game, "game").get("factions", {}) else ""
+
+    def cite(self, record: Record, node: Node) -> Record:
+        """Says where a record stood. A page is that of the nearest entry that gives one."""
+        record.file, record.place = node.catalogue.document.name, f"id {node.id}"
+        for holder in (node, *node.ancestors()):
+            book = self._names["publications"].get(attribute(holder.raw, "publicationId"), "")
+            page = plain_name(attribute(holder.raw, "page"))
+            if book or page:
+                record.book, record.page = "" if self.named("not_books", book) else book, page
+                break
+        return record
+
+    def _faction(self, catalogue: Catalogue) -> str:
+        known = self.known_faction(catalogue.name)
+        if known or catalogue.is_system or catalogue.is_library:
+            return known
+        return self.without("faction_affixes", catalogue.name)

@@ -1,0 +1,129 @@
+"""Which entries are units, and whose they are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ruledex_ingest.readers.catalogue.costs import prices
+from ruledex_ingest.readers.catalogue.datasheet import Datasheet
+from ruledex_ingest.readers.catalogue.detachments import Detachments
+from ruledex_ingest.readers.catalogue.files import attribute, parts
+from ruledex_ingest.readers.catalogue.library import ENTRY, ENTRY_LINK, Library, Node
+from ruledex_ingest.readers.catalogue.options import Option, Resolver, TangledError
+from ruledex_ingest.readers.catalogue.profiles import MODEL, Profiles
+from ruledex_ingest.readers.catalogue.rules import Rules
+from ruledex_ingest.readers.catalogue.wording import plain_name
+from ruledex_kb.model import Kind, Notice, Reading, Record
+
+_TAG = re.compile(r"\[([^\[\]]+)\]$")
+
+
+def read_units(
+    resolver: Resolver, profiles: Profiles, rules: Rules, armies: Detachments, reading: Reading
+) -> None:
+    library = resolver.library
+    for entry, links in _offered(library).items():
+        link = min(links, key=lambda link: _distance(link, entry))
+        try:
+            root = resolver.resolve(link, entry, link.catalogue.id)
+            infos = (info for option in root.walk() for info in option.infos)
+            if root.type == "upgrade" and not any(profiles.shape(info) == MODEL for info in infos):
+                armies.read_reference(root)
+            elif root.name:
+                unit = _unit(resolver, root, link, links)
+                own = Datasheet(library, profiles, rules, unit, root).read()
+                unit.refs += armies.enhancements_of(root, link.catalogue.id)
+                reading.records += [unit, *own]
+        except TangledError:
+            message = f"{plain_name(entry.name)}: its links are nested too deeply, or too many"
+            reading.notices.append(Notice(entry.catalogue.document.name, "skipped", message))
+
+
+def _offered(library: Library) -> dict[Node, list[Node]]:
+    """Each entry that an army can start from, with the links by which catalogues offer it."""
+    offered: dict[Node, list[Node]] = defaultdict(list)
+    for catalogue in library.catalogues:
+        for link in catalogue.root.choices:
+            entry = library.target(link)
+            if entry and entry.tag == ENTRY and not (link.left_out or entry.left_out):
+                offered[entry].append(link)
+    for entry in _orphans(library):
+        offered.setdefault(entry, [entry])
+    return offered
+
+
+def _orphans(library: Library) -> Iterator[Node]:
+    """A library's units, where the catalogue that would offer them is missing."""
+    everything = [node for catalogue in library.catalogues for node in catalogue.nodes]
+    linked = {
+        node.raw.get("targetId", "")
+        for node in everything
+        if node.tag == ENTRY_LINK and isinstance(node.raw.get("targetId"), str)
+    }
+    for node in everything:
+        top = node.tag == ENTRY and node.parent is node.catalogue.root and node.catalogue.is_library
+        if top and node.id not in linked and not node.left_out:
+            kind = attribute(node.raw, "type")
+            if kind == "unit" or (kind == "model" and _role(library, node)):
+                yield node
+
+
+def _distance(link: Node, entry: Node) -> tuple[bool, bool, bool]:
+    """Least for the link from the unit's own army, and not from one that takes it as an ally."""
+    home = entry.catalogue
+    return (
+        link.catalogue is not home,
+        link.catalogue.faction != home.faction,
+        link.catalogue.is_library,
+    )
+
+
+def _unit(resolver: Resolver, root: Option, link: Node, links: list[Node]) -> Record:
+    library, entry = resolver.library, root.node
+    unit = library.cite(Record(Kind.UNIT, root.name, key=library.key(entry)), entry)
+    if tag := _TAG.search(root.name):
+        unit.name = root.name[: tag.start()].strip() or root.name
+        unit.legends = library.named("legends", tag[1])
+        unit.mode = library.data["tagged_modes"].get(tag[1], "")
+        if not unit.legends and not unit.mode:
+            unit.name = root.name
+    unit.name = library.without("name_notes", unit.name) or unit.name
+    modes = [resolver.mode([one]) for one in links]
+    unit.mode = unit.mode or min((mode for mode in modes if mode is not None), default="")
+    unit.faction = _faction(library, root, links)
+    if role := _role(library, link) or _role(library, entry):
+        unit.details["role"] = library.data["roles"].get(role, role)
+    situation = resolver.situation(link.catalogue.id)
+    situation.lineage = root.ids
+    unit.prices = prices(root, situation)
+    unit.cost = unit.prices[0].points if unit.prices else None
+    return unit
+
+
+def _faction(library: Library, root: Option, links: list[Node]) -> str:
+    """A library can serve several factions; its units are told apart by their categories."""
+    home = root.node.catalogue
+    if home.faction and not home.is_library:
+        return home.faction
+    names = (
+        library.by_id[key].name if key in library.by_id else name
+        for key, name in root.categories.items()
+    )
+    claimed = [
+        library.known_faction(name) for name in names if library.named("keyword_affixes", name)
+    ]
+    offering = [link.catalogue.faction for link in links]
+    candidates = [faction for faction in claimed if faction] or [home.faction, *offering]
+    return (
+        home.faction
+        if home.faction in candidates and home.faction
+        else next(filter(None, candidates), "")
+    )
+
+
+def _role(library: Library, node: Node) -> str:
+    for link in parts(node.raw, "categoryLinks"):
+        if attribute(link, "primary") == "true":
+            category = library.by_id.get(attribute(link, "targetId"))
+            return plain_name(category.name if category else attribute(link, "name"))
+    return ""

@@ -1,0 +1,47 @@
+"""Names and text without the catalogues' own marks."""
+
+import re
+
+from ruledex_kb.normalise import clean
+
+_EMPHASIS = re.compile(r"\*\*+|\^\^|</?(?:ins|u|b|i)>")
+# One star alone marks a footnote; a pair around words is italics.
+_ITALICS = re.compile(r"(?<![\w*+])\*(?=[^\W\d])([^*\n]+)(?<=\S)\*(?![\w*])")
+_BULLET = re.compile(r"(?:[■▪•●◦▫➤]|[-–*](?=\s))\s*")
+_INNER_BULLET = re.compile(r"(?=[■▪•])")
+_TABLE_RULE = re.compile(r"[-|: ]+")
+
+
+def plain_name(printed: str) -> str:
+    if "*" in printed or "^" in printed:
+        printed = _EMPHASIS.sub("", printed)
+    return clean(printed).lstrip("➤ ")
+
+
+def plain_text(printed: str) -> str:
+    text = _ITALICS.sub(r"\1", _EMPHASIS.sub("", printed))
+    lines = []
+    for line in _INNER_BULLET.sub("\n", text).split("\n"):
+        line = clean(line)
+        if bullet := _BULLET.match(line):
+            line = (
+                line[bullet.end() :]
+                and ("  - " if line[0] in "◦▫" else "- ") + line[bullet.end() :]
+            )
+        elif line.startswith("|"):
+            line = " | ".join(cell.strip() for cell in line.strip("|").split("|"))
+        if line and not _TABLE_RULE.fullmatch(line):
+            lines.append(line.removeprefix("### ").removeprefix("## ").removeprefix("# "))
+    return "\n".join(lines)
+
+
+def split_summary(text: str) -> tuple[str, str]:
+    """A rule's summary, which stands first in quotation marks, and the rule."""
+    first, _, rest = text.partition("\n")
+    if rest and first.startswith(('"', "“")) and first.rstrip(".").endswith(('"', "”")):
+        return unquoted(first), rest
+    return "", text
+
+
+def unquoted(summary: str) -> str:
+    return re.sub(r'^["“]|["”](?=\.?$)', "", summary).strip()
