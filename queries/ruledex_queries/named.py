@@ -15,6 +15,7 @@ from typing import Any
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import QUERY_CHARACTERS
 from ruledex_kb.normalise import clean
+from ruledex_queries.factions import factions_meant
 from ruledex_queries.games import check_game
 
 _FOLDER = Path(__file__).parent / "sql"
@@ -30,6 +31,21 @@ class NamedQuery:
     parameters: dict[str, str]  # each name, in order, with its help
     required: tuple[str, ...]
 
+    def bind(self, parameters: Mapping[str, str]) -> dict[str, str]:
+        """A checked value for each parameter: the empty string for one that is not given."""
+        values = dict.fromkeys(self.parameters, "")
+        for key, value in parameters.items():
+            if key not in values:
+                takes = ", ".join(values) or "none"
+                raise RuledexError(f"{self.name} has no parameter {key!r}. It takes: {takes}.")
+            values[key] = clean(str(value))
+            if len(values[key]) > QUERY_CHARACTERS:
+                raise RuledexError(f"{key} is longer than {QUERY_CHARACTERS} characters.")
+        for key in self.required:
+            if not values[key]:
+                raise RuledexError(f"{self.name} needs a value for {key}. {self.parameters[key]}")
+        return values
+
 
 @cache
 def named_queries() -> dict[str, NamedQuery]:
@@ -44,20 +60,14 @@ def named_query(name: str) -> NamedQuery:
 
 
 def run(db: sqlite3.Connection, name: str, parameters: Mapping[str, str]) -> list[dict[str, Any]]:
-    """The rows of a named query. A parameter that is not given is the empty string."""
+    """The rows of a named query."""
     query = named_query(name)
-    values = dict.fromkeys(query.parameters, "")
-    for key, value in parameters.items():
-        if key not in values:
-            takes = ", ".join(values) or "none"
-            raise RuledexError(f"{query.name} has no parameter {key!r}. It takes: {takes}.")
-        values[key] = clean(str(value))
-        if len(values[key]) > QUERY_CHARACTERS:
-            raise RuledexError(f"{key} is longer than {QUERY_CHARACTERS} characters.")
-    for key in query.required:
-        if not values[key]:
-            raise RuledexError(f"{query.name} needs a value for {key}. {query.parameters[key]}")
-    check_game(db, values.get("game") or None)
+    values = query.bind(parameters)
+    game = values.get("game") or None
+    check_game(db, game)
+    # SQL matches the start of a faction's name, but knows no other spelling or sub-faction.
+    if values.get("faction") and len(meant := factions_meant(db, values["faction"], game)) == 1:
+        values["faction"] = meant[0]
     cursor = db.execute(query.sql, values)
     heads = [column[0] for column in cursor.description]
     return [dict(zip(heads, row, strict=True)) for row in cursor]

@@ -1,12 +1,11 @@
 """What an entry refers to, and what refers to it."""
 
+import json
 import sqlite3
 from dataclasses import dataclass, field
 
-from ruledex_kb.errors import RuledexError
-from ruledex_kb.games import faction_name
-from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+from ruledex_queries.factions import factions_meant
 
 OUTGOING_LABELS = {
     "belongs_to": "Belongs to",
@@ -65,6 +64,17 @@ def outgoing(
         from links l cross join entries e on e.id = l.target_id
         where l.source_id = :id and {_FILTERS} order by l.rowid"""
     return _references(db.execute(query, _arguments(db, entry_id, type, kind, faction)))
+
+
+def without_repeats(found: list[Reference]) -> list[Reference]:
+    """Outgoing references for a list: prose adds a line only if it says something new."""
+    kept: dict[tuple[str | None, ...], Reference] = {}
+    said: set[tuple[str, str]] = set()
+    for one in found:
+        if one.span_start is None or one.parameter or (one.entry.id, one.type) not in said:
+            kept.setdefault((one.entry.id, one.type, one.parameter, one.context), one)
+            said.add((one.entry.id, one.type))
+    return list(kept.values())
 
 
 def incoming(
@@ -141,23 +151,11 @@ def tree(
     return top
 
 
-def held_faction(db: sqlite3.Connection, game: str, typed: str) -> str:
-    """A faction of a game as the database spells it."""
-    query = "select name from entries where game = ? and kind = 'faction' order by name"
-    held: list[str] = [name for (name,) in db.execute(query, (game,))]
-    key = name_key(faction_name(game, typed))
-    for name in held:
-        if name_key(name) == key:
-            return name
-    choices = f" It has {', '.join(held)}." if held else ""
-    raise RuledexError(f"{game} has no faction called {typed!r}.{choices}")
-
-
 def _arguments(
     db: sqlite3.Connection, entry_id: str, type: str | None, kind: str | None, faction: str | None
 ) -> dict[str, str | int | None]:
     if faction:
-        faction = held_faction(db, entry_id.partition("/")[0], faction)
+        faction = json.dumps(factions_meant(db, faction, entry_id.partition("/")[0]))
     filters = {"type": type or None, "kind": kind or None, "faction": faction or None}
     return {"id": entry_id, "order": " ".join(INCOMING_LABELS), **filters}
 
@@ -173,7 +171,8 @@ _LEAVES = ("unit", "faction", "detachment")
 _FILTERS = """
     (:type is null or l.type = :type) and (:kind is null or e.kind = :kind)
     and (:faction is null
-        or exists (select 1 from entry_factions where entry_id = e.id and faction = :faction)
+        or exists (select 1 from entry_factions
+            where entry_id = e.id and faction in (select value from json_each(:faction)))
         or not exists (select 1 from entry_factions where entry_id = e.id))"""
 _INCOMING = f"""
     from links l cross join entries e on e.id = l.source_id

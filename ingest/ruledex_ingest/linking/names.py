@@ -8,6 +8,7 @@ from ruledex_kb.games import game_data
 from ruledex_kb.model import Entry, Kind, LinkType, Sort, Status
 from ruledex_kb.normalise import name_key
 
+GEAR = frozenset((Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST))
 _OWNING = (LinkType.HAS, LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 _NOBODY: frozenset[str] = frozenset()
 
@@ -28,7 +29,7 @@ def category(entry: Entry) -> str:
 
 
 def is_gear(entry: Entry) -> bool:
-    return category(entry) in (Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST)
+    return category(entry) in GEAR
 
 
 class Names:
@@ -42,7 +43,7 @@ class Names:
         self._units: dict[str, set[str]] = defaultdict(set)
         for entry in entries:
             self._add(entry)
-        for name, forms in self.terms.get("terms", {}).items():
+        for name, forms in self.terms["terms"].items():
             for form in forms:
                 self._aliased[name_key(form)] += self.official(name)
 

@@ -1,0 +1,123 @@
+"""`ruledex query`: list the named queries, or run one."""
+
+import sqlite3
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ruledex._cli import output
+from ruledex._cli.options import connect, db_option, game_option, json_option
+from ruledex._lookup import resolve
+from ruledex_kb.errors import RuledexError
+from ruledex_queries.credit import credit
+from ruledex_queries.entries import find
+from ruledex_queries.named import NamedQuery, named_queries, named_query, run
+
+# A cell that is longer, such as an FAQ's text, goes under its row.
+_LONGEST_CELL = 60
+
+
+@click.command("query")
+@click.argument("name", required=False)
+@click.argument("values", nargs=-1, metavar="[VALUE | PARAMETER=VALUE]...")
+@game_option
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@db_option
+def command(
+    name: str | None,
+    values: tuple[str, ...],
+    game: str | None,
+    as_json: bool,
+    as_csv: bool,
+    db: Path | None,
+) -> None:
+    """List the named queries, or run one.
+
+    Give its parameters in order, or by name: `ruledex query grants "lethal hits" faction=orks`.
+    """
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
+    if name is None:
+        _list(as_json, as_csv)
+        return
+    try:
+        query = named_query(name)
+        parameters = _parameters(query, values)
+        if game and "game" in query.parameters:
+            parameters["game"] = game
+        query.bind(parameters)
+    except RuledexError as error:
+        raise click.UsageError(str(error)) from error
+    connection = connect(db, game)
+    rows = run(connection, query.name, parameters) or _run_as_meant(connection, query, parameters)
+    if as_json:
+        output.say_json(rows)
+    if not rows:
+        raise RuledexError("Nothing found.")
+    if as_csv:
+        output.say_csv(list(rows[0]), (list(row.values()) for row in rows))
+    elif not as_json:
+        _say_table(rows)
+    output.note(credit(connection))
+
+
+def _parameters(query: NamedQuery, values: tuple[str, ...]) -> dict[str, str]:
+    parameters = dict(value.split("=", 1) for value in values if "=" in value)
+    in_order = [value for value in values if "=" not in value]
+    free = [name for name in query.parameters if name not in parameters]
+    if len(in_order) > len(free):
+        raise RuledexError(
+            f"Too many values. Put a name of several words in quotes: {_usage(query)}"
+        )
+    return parameters | dict(zip(free, in_order, strict=False))
+
+
+def _run_as_meant(
+    db: sqlite3.Connection, query: NamedQuery, parameters: dict[str, str]
+) -> list[dict[str, Any]]:
+    """A second try, for slang and for names that SQL cannot match. A wrong name gets suggestions."""
+    game = parameters.get("game") or None
+    meant = {}
+    for key in query.required:
+        found = find(db, parameters[key], game)
+        meant[key] = (found[0] if found else resolve(db, parameters[key], game)).name
+    return run(db, query.name, parameters | meant) if meant else []
+
+
+def _list(as_json: bool, as_csv: bool) -> None:
+    queries = list(named_queries().values())
+    if as_json:
+        output.say_json(queries)
+    elif as_csv:
+        rows = ((query.name, query.title, " ".join(query.parameters)) for query in queries)
+        output.say_csv(("name", "title", "parameters"), rows)
+    else:
+        for query in queries:
+            output.say(f"{output.styled(query.title, bold=True)}\n  {_usage(query)}")
+
+
+def _usage(query: NamedQuery) -> str:
+    words = [
+        name.upper() if name in query.required else f"[{name}=...]"
+        for name in query.parameters
+        if name != "game"
+    ]
+    return " ".join(("ruledex query", query.name, *words))
+
+
+def _say_table(rows: list[dict[str, Any]]) -> None:
+    """The columns that say something. Ids are for JSON and CSV."""
+    heads = [head for head in rows[0] if head != "id" and any(row[head] for row in rows)]
+    long = heads[-1] if any(len(str(row[heads[-1]])) > _LONGEST_CELL for row in rows) else None
+    heads = [head for head in heads if head != long]
+    titles = [head.replace("_", " ").capitalize() for head in heads]
+    top, *lines = output.table(titles, ([row[head] for head in heads] for row in rows))
+    output.say(top)
+    for row, line in zip(rows, lines, strict=True):
+        output.say(line)
+        for paragraph in str(row[long] or "").splitlines() if long else ():
+            for part in textwrap.wrap(paragraph, max(output.width() - 4, 20)):
+                output.say("    " + output.styled(part, dim=True))

@@ -1,0 +1,209 @@
+"""Which words of a line are printed as names, going by case, neighbours and cues.
+
+Nothing here depends on whose line it is, so a line that many entries share is read once.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ruledex_ingest.linking.names import GEAR, Names
+from ruledex_ingest.linking.phrases import Words
+from ruledex_ingest.linking.vocabulary import Origin, Sense, vocabulary
+from ruledex_kb.model import Kind, Sort
+from ruledex_kb.normalise import name_key
+from ruledex_kb.parameters import VALUE, split_parameter
+
+_BRACKETED_X = re.compile(r" ?\((?:[^() ]{1,12}|[A-Z][^()]{0,30})\)| \(\d{1,2}[+\"]?(?![\w(])")
+_PLAIN_X = re.compile(rf" (?:{VALUE}|X[+\"]?)(?![\w+])")
+_KEYWORD_X = re.compile(rf"[-‐‑ ](?:[A-Za-z/]+[ -]){{1,4}}{VALUE}")
+_LIST_GAP = re.compile(r"[\]’']?(?:,|,? (?:and|or|and/or|nor)|/) ?(?:the )?[\[‘']?")
+_SENTENCE_GAP = re.compile(r"[.:!?|•]|^$|- ")
+_HYPHENS = ("-", "‐", "‑")
+_PARTICLES = ("of", "the")
+# A capitalised neighbour makes a longer name of any other sort, but not of these.
+_RULEBOOK = frozenset(
+    (Sort.CORE_RULE, Sort.TERM, Sort.CHARACTERISTIC, Sort.STATUS, Sort.ROLE, Sort.SPECIAL_RULE)
+)
+_RUNS = frozenset((Kind.KEYWORD, Kind.UNIT, Kind.FACTION))
+
+
+@dataclass(slots=True)
+class Mention:
+    first: int  # of the line's words
+    last: int
+    start: int  # of its characters
+    end: int
+    senses: list[Sense]
+    parameter: str | None = None
+    sure: bool = False  # a cue, brackets, capitals or a value of X mark it as a name
+
+
+class MentionFinder:
+    def __init__(self, names: Names) -> None:
+        terms = names.terms
+        self._phrases = vocabulary(names)
+        self._cues = {cue: frozenset(sorts) for cue, sorts in terms["cues"].items()}
+        self._hints = {hint: frozenset(sorts) for hint, sorts in terms["hints"].items()}
+        labels = sorted({**self._cues, **self._hints}, key=len, reverse=True)
+        choices = "|".join(re.escape(label).replace(r"\ ", "[ -]") for label in labels)
+        self._label = re.compile(rf"[\]’'!]{{0,2}} ({choices})\b(?!-)", re.IGNORECASE)
+        self._alone = frozenset(terms["alone"])
+        self._small_words = frozenset(terms["small_words"])
+        self._prefixes = frozenset(map(name_key, terms["prefixes"]))
+
+    def find(self, line: str) -> list[Mention]:
+        cut = Words(line)
+        mentions = self._longest(cut)
+        runs = {
+            index
+            for mention in mentions
+            if any(sense.category in _RUNS for sense in mention.senses)
+            for index in (mention.first, mention.last)
+        }
+        kept: list[Mention] = []
+        label, following = "", -1
+        # Backwards, because the cue at the end of "Pinned or Routed Status" holds for both.
+        for mention in reversed(mentions):
+            own = self._label.match(line, mention.end)
+            if own:
+                label = own[1].lower().replace("-", " ")
+                if kept and kept[-1].end <= own.end():
+                    kept.pop()
+            elif following < 0 or not _LIST_GAP.fullmatch(line, mention.end, following):
+                label = ""
+            following = mention.start
+            mention.senses = self._fitting(cut, mention, label, bool(own), runs)
+            if mention.senses:
+                kept.append(mention)
+        return kept[::-1]
+
+    def _longest(self, cut: Words) -> list[Mention]:
+        """From left to right, the longest phrase that is printed in a case that suits it."""
+        mentions: list[Mention] = []
+        taken = 0
+        for first, found in self._phrases.find(cut):
+            start = cut.start(first)
+            if start < taken:
+                continue
+            capital = not cut.words[first][0].islower()
+            for last, senses in found:
+                if fitting := senses if capital else [s for s in senses if s.any_case]:
+                    mention = Mention(first, last, start, cut.end(last), fitting)
+                    self._take_parameter(cut.line, mention)
+                    mentions.append(mention)
+                    taken = mention.end
+                    break
+        return mentions
+
+    def _take_parameter(self, line: str, mention: Mention) -> None:
+        rules = [s for s in mention.senses if s.category == Sort.SPECIAL_RULE and not s.origin]
+        if not rules:
+            return
+        if name_key(line[mention.start : mention.end]) in self._prefixes:
+            match = _KEYWORD_X.match(line, mention.end)
+        else:
+            match = _BRACKETED_X.match(line, mention.end) or _PLAIN_X.match(line, mention.end)
+        if match:
+            mention.end = match.end()
+            mention.parameter = split_parameter(line[mention.start : mention.end]).parameter
+        if match or line[mention.start - 1 : mention.start] == "[":
+            mention.senses, mention.sure = rules, True
+
+    def _fitting(
+        self, cut: Words, mention: Mention, label: str, own_label: bool, runs: set[int]
+    ) -> list[Sense]:
+        """The senses that the words around a mention allow."""
+        senses, first, last = mention.senses, mention.first, mention.last
+        if mention.sure:
+            return senses
+        if _in_compound(cut, first, last):
+            return []
+        printed = cut.line[mention.start : mention.end]
+        if printed.islower():
+            return [s for s in senses if s.category not in GEAR or self._is_whole(cut, mention)]
+        shouted = printed.isupper()
+        is_part = str.isupper if shouted else _is_capitalised
+        in_run = runs if first in runs else set()
+        before = self._is_longer(cut, first, -1, is_part, in_run)
+        if label in self._cues:
+            cued = [s for s in senses if s.category in self._cues[label]]
+            if cued and not (before and first == last):
+                mention.sure = True
+                return cued
+            if own_label:
+                return [s for s in senses if s.origin == Origin.TERM and not before]
+        elif label and not before:
+            hinted = [s for s in senses if s.category in self._hints[label] and not s.ordinary]
+            if hinted and not (own_label and self._is_longer(cut, last + 1, 1, is_part, set())):
+                mention.sure = True
+                return hinted
+        longer = before or self._is_longer(cut, last, 1, is_part, in_run)
+        if shouted:
+            mention.sure = True
+            return [] if longer and first == last else [s for s in senses if s.category in _RUNS]
+        return [s for s in senses if self._stands_uncued(cut, mention, s, longer)]
+
+    def _stands_uncued(self, cut: Words, mention: Mention, sense: Sense, longer: bool) -> bool:
+        first, last = mention.first, mention.last
+        if sense.ordinary:
+            return False
+        if sense.category in GEAR:
+            return self._is_whole(cut, mention)
+        if sense.any_case:
+            return first < last or not longer
+        opens = _opens_sentence(cut, first)
+        if first == last:
+            listed = sense.origin == Origin.TERM or sense.category in self._alone
+            fills_line = len(cut.words) == 1
+            return listed and not longer and (fills_line or not opens)
+        if longer and sense.category not in _RULEBOOK:
+            return False
+        if sense.origin == Origin.TERM or _is_capitalised(cut.words[last]):
+            return True
+        return not opens and sense.category in _RULEBOOK
+
+    def _is_longer(
+        self, cut: Words, edge: int, step: int, is_part: Callable[[str], bool], runs: set[int]
+    ) -> bool:
+        """Whether the name runs on past one end, as "Line" does in "Line of Sight"."""
+        index = edge + step
+        while 0 <= index < len(cut.words) and cut.gaps[index + (step < 0)] == " ":
+            word = cut.words[index]
+            if word not in _PARTICLES:
+                if index != edge + step and cut.words[min(index, edge) + 1] != "of":
+                    return False
+                if word.lower() in self._small_words or word.endswith(("’s", "'s")):
+                    return False
+                return is_part(word) and not (index in runs and index == edge + step)
+            index += step
+        return False
+
+    def _is_whole(self, cut: Words, mention: Mention) -> bool:
+        """Whether the name of some gear is all of the name. Case cannot tell: it has no capitals."""
+        for index, gap in (
+            (mention.first - 1, cut.gaps[mention.first]),
+            (mention.last + 1, cut.gaps[mention.last + 1]),
+        ):
+            if gap == " " and 0 <= index < len(cut.words):
+                word = cut.words[index].lower()
+                if not (
+                    word in self._small_words or word[0].isdigit() or word.endswith(("’s", "'s"))
+                ):
+                    return False
+        return True
+
+
+def _is_capitalised(word: str) -> bool:
+    return word[0].isupper()
+
+
+def _opens_sentence(cut: Words, index: int) -> bool:
+    return index == 0 or bool(_SENTENCE_GAP.search(cut.gaps[index]))
+
+
+def _in_compound(cut: Words, first: int, last: int) -> bool:
+    """Whether a hyphen joins it to another word. "non-VEHICLE" still names the keyword."""
+    if first and cut.gaps[first] in _HYPHENS and cut.words[first - 1].lower() != "non":
+        return True
+    return cut.gaps[last + 1] in _HYPHENS and last + 1 < len(cut.words)

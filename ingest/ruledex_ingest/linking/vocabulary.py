@@ -1,0 +1,109 @@
+"""Every phrase by which prose can name an entry: names, inflections and inner terms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from ruledex_ingest.linking.names import Names, category, is_gear
+from ruledex_ingest.linking.phrases import Phrases
+from ruledex_kb.model import Entry, Kind, LinkType, Sort
+from ruledex_kb.normalise import name_key
+
+# "(X)", "(Aura)" and "(LD)" end a name but are not said with it; nor are a step number or "The".
+_UNSAID = re.compile(r"^\d+\.\s+|\s*\([^()]*\)$| [Xx]\+?$|\*$")
+_LONGEST_NAME = 70
+_TERM = r"[A-Z][\w’'-]+(?: (?:of |the |in |to ){0,2}[A-Z][\w’'-]+){1,4}"
+_DEFINITION = re.compile(
+    rf"(?:known as|referred to as|called|termed|[Tt]he term|becomes) (?:an? |the )?[‘']({_TERM})[’']"
+)
+_SUB_HEADING = re.compile(r"^[A-Z][A-Z’'-]+(?: [A-Z’'-]+){1,5}$", re.MULTILINE)
+_HOLDS_NAMED_PARTS = (Sort.ARMY_RULE, Sort.DETACHMENT_RULE, Sort.ABILITY)
+
+
+class Origin(IntEnum):
+    """Why a phrase means an entry, surest first."""
+
+    NAME = 0
+    TERM = 1  # listed in terms.toml
+    INNER = 2  # defined in the entry's text
+    STAND_IN = 3  # a keyword that is only the name of a unit
+
+
+class Sense(NamedTuple):
+    """The entries of one category that a phrase can mean."""
+
+    category: str
+    origin: Origin
+    any_case: bool
+    ordinary: bool  # also an everyday word or a mere heading, so it needs a cue
+    entries: tuple[Entry, ...]
+
+
+def vocabulary(names: Names) -> Phrases[Sense]:
+    ordinary = set(map(name_key, names.terms["ordinary"]))
+    grouped: dict[tuple[str, str, Origin, bool], list[Entry]] = defaultdict(list)
+    for phrase, entry, origin in (*_names(names), *_terms(names), *_inner_terms(names)):
+        any_case = is_gear(entry) or (origin == Origin.TERM and phrase.islower())
+        grouped[phrase.lower(), category(entry), origin, any_case].append(entry)
+    phrases: Phrases[Sense] = Phrases()
+    for (phrase, sort, origin, any_case), entries in grouped.items():
+        common = origin != Origin.TERM and name_key(phrase) in ordinary
+        phrases.add(phrase, Sense(sort, origin, any_case, common, tuple(entries)))
+    return phrases
+
+
+def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
+    shared = _shared_keywords(names)
+    for entry in names.entries.values():
+        record = entry.record
+        if record.kind == Kind.FAQ or record.sort == Sort.UNPLACED:
+            continue
+        origin = Origin.NAME
+        if record.kind == Kind.KEYWORD and name_key(record.name) not in shared:
+            namesakes = names.named(record.name)
+            if any(other.record.kind == Kind.UNIT for other in namesakes):
+                origin = Origin.STAND_IN
+        said = {_UNSAID.sub("", name): None for name in (record.name, *record.aliases)}
+        for phrase in list(said):
+            if phrase[:4].lower() == "the " and " " in phrase[4:]:
+                said[phrase[4:]] = None
+        for phrase in said:
+            if 2 < len(phrase) <= _LONGEST_NAME:
+                yield phrase, entry, origin
+
+
+def _shared_keywords(names: Names) -> set[str]:
+    """The keywords that some unit has without bearing that name."""
+    return {
+        name_key(ref.name)
+        for entry in names.entries.values()
+        for ref in entry.record.refs
+        if ref.kind is Kind.KEYWORD
+        and ref.type is LinkType.HAS
+        and name_key(ref.name) != name_key(entry.record.name)
+    }
+
+
+def _terms(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
+    """A form that is listed under several rules goes to the first that the sources hold."""
+    taken: set[str] = set()
+    for name, forms in names.terms["terms"].items():
+        if entries := names.official(name):
+            for form in forms:
+                if form not in taken:
+                    yield from ((form, entry, Origin.TERM) for entry in entries)
+            taken.update(forms)
+
+
+def _inner_terms(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
+    """Terms that a rule coins in quotes, and the named parts of a faction's or a unit's rule."""
+    for entry in names.entries.values():
+        record = entry.record
+        if record.kind != Kind.RULE or record.sort in (Sort.UNPLACED, Sort.HOUSE_RULE):
+            continue
+        found = _DEFINITION.findall(record.text) if "‘" in record.text or "'" in record.text else []
+        if record.sort in _HOLDS_NAMED_PARTS and "\n" in record.text:
+            found += _SUB_HEADING.findall(record.text)
+        yield from ((term, entry, Origin.INNER) for term in dict.fromkeys(found))
