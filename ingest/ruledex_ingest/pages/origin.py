@@ -19,7 +19,6 @@ _ERROR = re.compile(
 )
 _ERROR_PAGE_CHARACTERS = 1500
 _SAMPLE_BLOCKS = 1500
-_SITE_MARKS_NEEDED = 2
 
 
 def is_error_page(page: Page) -> bool:
@@ -44,7 +43,7 @@ def identify(page: Page) -> tuple[Publisher, str]:
         return Publisher.OTHER, ""
     if starter:
         return Publisher.STARTER, game
-    if _says_unofficial(page) or _count(game, "site_marks", sample) < _SITE_MARKS_NEEDED:
+    if _says_unofficial(page) or not _count(game, "site_marks", sample):
         return Publisher.OTHER, game
     return Publisher.WAHAPEDIA, game
 

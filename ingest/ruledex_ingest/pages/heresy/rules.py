@@ -115,7 +115,7 @@ def _sort(record: Record, section: Section, body: list[Block], labels: Labels) -
         return held
     if section.part:
         return Sort.WARGEAR if section.part == "WARGEAR" else Sort.SPECIAL_RULE
-    if not lore:
+    if not lore and not section.tooltip:
         return ""
     # The rules write a piece of wargear in lower case, and a special rule with capitals.
     carried = rf"(?:with|has|have) (?:an? |one )?(?i:{re.escape(record.name)})(?! Special Rule)"

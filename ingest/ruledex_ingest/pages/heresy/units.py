@@ -15,7 +15,7 @@ from ruledex_kb.normalise import name_key
 
 PRICED = re.compile(r"(.+?)(?: ?\d| ?[*†]+)? (?:\+\d+ [Pp]oints?\b.*|Free)")
 _HEAD_LABEL = re.compile(r"(?i)(TITLES|UNIT COMPOSITION|ADDITIONAL|LORE):? ?(?:• )?")
-_EXTRA_MODELS = re.compile(r"May include (up to \d+ .{1,60}?) at \+(\d+) Points per ")
+_EXTRA_MODELS = re.compile(r"\b(up to \d+ .{1,60}?) at \+(\d+) Points")
 _SWAP = re.compile(r"may be replaced with (.{1,60}?) for \+(\d+) Points")
 _LIMIT = re.compile(r"0-\d+ ")
 _ONLY = re.compile(r" \(([^()]+) only\)$")
