@@ -1,0 +1,58 @@
+"""`ruledex sheet`: every rule that an army list uses."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from ruledex._cli.options import connect, db_option, json_option
+from ruledex._cli.output import note, say, say_json
+from ruledex_kb.limits import LIST_BYTES
+from ruledex_queries.sheet import make_sheet
+
+_RENDERERS = {"text": "terminal", "markdown": "markdown", "html": "html"}
+
+
+@click.command("sheet")
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, readable=False))
+@click.option("--game", metavar="GAME", help="Use this game's rules, whatever the list says.")
+@click.option("--mode", metavar="MODE", help="Add a game mode's rules, such as Boarding Actions.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice([*_RENDERERS, "json"]),
+    default="text",
+    help="What to print. html is one page that needs no network.",
+)
+@json_option
+@db_option
+def command(
+    file: str, game: str | None, mode: str | None, form: str, as_json: bool, db: Path | None
+) -> None:
+    """Print every rule that an army list uses.
+
+    FILE is a list in text, or a .ros or .rosz roster. Give - to paste one.
+    """
+    if as_json and form not in ("text", "json"):
+        raise click.UsageError(f"--json and --format {form} ask for different things.")
+    sheet = make_sheet(connect(db, game), *read_army_list(file), game=game, mode=mode)
+    if as_json or form == "json":
+        say_json(sheet)
+    else:
+        page = import_module(f"ruledex._sheets.{_RENDERERS[form]}").render(sheet)
+        # A file is UTF-8 whatever the console's encoding is.
+        say(page) if form == "text" else click.echo(page.encode())
+    if not sys.stdout.isatty() and sheet.unmatched:
+        note(f"Not matched: {len(sheet.unmatched)}. The sheet lists each, with suggestions.")
+    if not sheet.units:
+        note("No unit of the list was found in the database.")
+        raise SystemExit(1)
+
+
+def read_army_list(file: str) -> tuple[bytes, str]:
+    """The bytes and name of a list in a file or, for `-`, on standard input."""
+    if file == "-" and sys.stdin.isatty():
+        note("Paste the list, then press Ctrl-D (on Windows, Ctrl-Z and Enter).")
+    with click.open_file(file, "rb") as stream:
+        return stream.read(LIST_BYTES + 1), "The pasted list" if file == "-" else file

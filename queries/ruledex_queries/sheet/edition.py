@@ -1,0 +1,86 @@
+"""Working out which game a list is for."""
+
+import re
+import sqlite3
+
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.games import game_data, known_games
+from ruledex_kb.normalise import name_key
+from ruledex_queries.games import check_game
+from ruledex_queries.sheet.army import Army
+from ruledex_queries.sheet.library import Library
+from ruledex_queries.sheet.lists.items import ArmyList
+from ruledex_queries.sheet.lists.vocabulary import pattern
+from ruledex_queries.sheet.matching import match_army
+
+_POWER_LEVEL = re.compile(r"\[\d{1,3} PL\b")
+_OLD_EDITION = "an edition of Warhammer 40,000 that has Power Levels"
+
+
+def best_army(
+    db: sqlite3.Connection, army_list: ArmyList, game: str | None, mode: str | None
+) -> Army:
+    """The list, matched in the game that is asked for, that it names, or that it fits best."""
+    check_game(db, game)
+    mode = _known_mode(db, mode)
+    titles: dict[str, str] = dict(db.execute("select id, title from games order by id desc"))
+    stated, stated_title = _stated_game(army_list, titles)
+    if game is None and stated_title and stated not in titles:
+        fetch = f"`ruledex pull {stated}` gets its rules. " if stated else ""
+        raise RuledexError(
+            f"{army_list.name}: this list is for {stated_title}, which is not in the database. "
+            f"{fetch}To read it with the rules of another game, name one with --game: "
+            f"{', '.join(sorted(titles))}."
+        )
+    games = [chosen] if (chosen := game or stated) else list(titles)
+    armies = [match_army(Library(db, one), army_list.items(one), mode) for one in games]
+    if not armies:
+        raise RuledexError("The database holds no game.")
+    army = max(armies, key=_fit)  # of equals the first, which is the latest edition
+    used = army.library.game
+    if stated_title and stated != used:
+        army.warnings.insert(
+            0, f"This list is for {stated_title}, but the rules below are from {titles[used]}."
+        )
+    elif not chosen and army.picks and _has_other_editions(used):
+        army.warnings.insert(
+            0,
+            f"The list does not say which edition it is for. These rules are from {titles[used]}; "
+            "--game chooses another.",
+        )
+    return army
+
+
+def _stated_game(army_list: ArmyList, titles: dict[str, str]) -> tuple[str | None, str]:
+    """The id and title of the game that the list names. An unknown game has only a title."""
+    for game, title in titles.items():
+        if army_list.system and name_key(title) == name_key(army_list.system):
+            return game, title
+    # A later edition comes first: its builders still print what the earlier one's did.
+    for game in reversed(known_games()):
+        if pattern(game, "markers").search(army_list.system or army_list.text):
+            return game, game_data(game, "game")["title"]
+    return None, _OLD_EDITION if _POWER_LEVEL.search(army_list.text) else army_list.system
+
+
+def _has_other_editions(game: str) -> bool:
+    return "extends" in game_data(game, "game")
+
+
+def _fit(army: Army) -> tuple[int, int]:
+    """Editions share most names, so points and wargear settle what the units leave open."""
+    current = [pick for pick in army.picks if pick.unit.status == "current"]
+    agreed = sum(army.library.costs(pick.unit, pick.item.points) for pick in current)
+    misses = len(army.misses) + sum(len(pick.misses) for pick in army.picks)
+    return len(current) + 3 * len(army.detachments), 2 * agreed - misses
+
+
+def _known_mode(db: sqlite3.Connection, mode: str | None) -> str | None:
+    if not mode:
+        return None
+    query = "select distinct mode from entries where mode is not null order by mode"
+    modes: dict[str, str] = {name_key(name): name for (name,) in db.execute(query)}
+    if name_key(mode) not in modes:
+        held = f"It has {', '.join(modes.values())}." if modes else "It has none."
+        raise RuledexError(f"The database has no game mode called {mode!r}. {held}")
+    return modes[name_key(mode)]

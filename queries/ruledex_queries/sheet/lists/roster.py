@@ -1,0 +1,145 @@
+"""The rosters of BattleScribe and New Recruit: one tree, saved as XML or as JSON."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+from xml.parsers import expat
+
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.limits import LIST_ELEMENTS, LIST_LINE_CHARACTERS, LIST_LINES, MARKUP_DEPTH
+from ruledex_kb.normalise import clean
+from ruledex_queries.sheet.lists.items import ArmyList, Item, Role
+from ruledex_queries.sheet.lists.vocabulary import is_one_of
+
+Node = dict[str, Any]
+
+
+def read_roster(text: str, name: str) -> ArmyList:
+    text = text.lstrip()
+    document = _from_json(text, name) if text.startswith("{") else _from_xml(text, name)
+    roster = document.get("roster")
+    if not isinstance(roster, dict):
+        raise RuledexError(f"{name}: this is not a roster. `ruledex add` takes catalogues.")
+    _check_size(roster, name)
+    return ArmyList(name, _text(roster, "gameSystemName"), "", partial(_items, roster))
+
+
+def _from_json(text: str, name: str) -> Node:
+    try:
+        document: Node = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise RuledexError(f"{name}: the roster is damaged ({error})") from error
+    return document
+
+
+def _from_xml(text: str, name: str) -> Node:
+    """The tree as the JSON form has it: elements hold named lists, and lists hold elements."""
+    document: Node = {}
+    path: list[Any] = [document]
+    elements = 0
+
+    def start(tag: str, attributes: Node) -> None:
+        nonlocal elements
+        elements += 1
+        if elements > LIST_ELEMENTS or len(path) > MARKUP_DEPTH:
+            raise _too_large(name)
+        parent = path[-1]
+        node = attributes if parent is document or isinstance(parent, list) else []
+        if isinstance(parent, list):
+            parent.append(node)
+        else:
+            parent[tag] = node
+        path.append(node)
+
+    def refuse_doctype(*_: object) -> None:
+        raise RuledexError(f"{name}: a roster has no DOCTYPE, and its entities are never expanded")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda tag: path.pop()
+    parser.StartDoctypeDeclHandler = refuse_doctype
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise RuledexError(f"{name}: the roster is damaged ({error})") from error
+    return document
+
+
+def _check_size(roster: Node, name: str) -> None:
+    level, count = [roster], 0
+    for _ in range(MARKUP_DEPTH // 2):
+        level = [child for node in level for child in _nodes(node, "forces", "selections")]
+        count += len(level)
+    if level or count > LIST_LINES:
+        raise _too_large(name)
+
+
+def _too_large(name: str) -> RuledexError:
+    return RuledexError(
+        f"{name}: a roster may have up to {LIST_LINES:,} choices and {LIST_ELEMENTS:,} elements, "
+        f"nested up to {MARKUP_DEPTH} deep"
+    )
+
+
+def _items(roster: Node, game: str) -> list[Item]:
+    title = Item(_text(roster, "name"), Role.TITLE, points=_points(roster), defines=[])
+    return [title, *(item for force in _nodes(roster, "forces") for item in _force(force, game))]
+
+
+def _force(force: Node, game: str) -> Iterator[Item]:
+    for key, role in (("catalogueName", Role.FACTION), ("name", Role.SETTING)):
+        if (name := _text(force, key)) and not is_one_of(game, "furniture", name):
+            yield Item(name, role, name, defines=[])
+    for selection in _nodes(force, "selections"):
+        item = _choice(selection)
+        if _is_unit(selection, game):
+            item.role, item.points = Role.UNIT, _total(selection)
+            yield item
+        elif is_one_of(game, "labels.detachment", item.name):
+            yield from (Item(child.name, Role.DETACHMENT, child.name) for child in item.children)
+        elif not is_one_of(game, "furniture", item.name):
+            item.role = Role.SETTING
+            yield item
+    for inner in _nodes(force, "forces"):
+        yield from _force(inner, game)
+
+
+def _is_unit(selection: Node, game: str) -> bool:
+    """Catalogues give some units the type `upgrade`; only their points tell them from settings."""
+    categories = (_text(category, "name") for category in _nodes(selection, "categories"))
+    if any(is_one_of(game, "setting_headings", category) for category in categories):
+        return False
+    return _text(selection, "type") in ("unit", "model") or _total(selection) > 0
+
+
+def _choice(selection: Node) -> Item:
+    name = _text(selection, "name")
+    defines = [_text(node, "name") for node in _nodes(selection, "profiles", "rules")]
+    children = [_choice(child) for child in _nodes(selection, "selections")]
+    item = Item(name, text=name, children=children, defines=defines)
+    if _text(selection, "type") == "model":
+        item.role, item.name = Role.MARK, f"{_text(selection, 'number') or 1}x {name}"
+    return item
+
+
+def _total(selection: Node) -> int:
+    return (_points(selection) or 0) + sum(map(_total, _nodes(selection, "selections")))
+
+
+def _points(node: Node) -> int | None:
+    for cost in _nodes(node, "costs"):
+        if _text(cost, "name").lower().startswith(("pt", "point")):
+            whole = _text(cost, "value").partition(".")[0]
+            return int(whole) if whole.removeprefix("-").isdecimal() else None
+    return None
+
+
+def _nodes(node: Node, *keys: str) -> list[Node]:
+    lists = (found for key in keys if isinstance(found := node.get(key), list))
+    return [child for found in lists for child in found if isinstance(child, dict)]
+
+
+def _text(node: Node, key: str) -> str:
+    value = node.get(key)
+    return clean(str(value)[:LIST_LINE_CHARACTERS]) if isinstance(value, str | int | float) else ""

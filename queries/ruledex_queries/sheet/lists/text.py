@@ -1,0 +1,136 @@
+"""Lists in text, from the official app, New Recruit, BattleScribe or a player's own hand.
+
+The dialects differ in their decoration, not in their shape: a unit is a line with points, and
+what it takes follows a colon or stands deeper. So one reader serves them all, and whatever the
+layout leaves open is settled when the names are matched.
+"""
+
+import re
+
+from ruledex_kb.limits import MARKUP_DEPTH
+from ruledex_queries.sheet.lists.items import Item, Role
+from ruledex_queries.sheet.lists.pasted import Line
+from ruledex_queries.sheet.lists.vocabulary import is_one_of
+
+_NUMBER = r"(?<![\d,.])(?P<plus>\+ ?)?(?P<points>\d{1,2}[,. ]\d{3}|\d{1,5})"
+_POINTS = r" ?(?:points?(?:\(s\))?|pts?|punkte)(?![a-z]| limit| de )"
+_OTHER_COST = r"(?:[^()\[\]]|\(s\))"
+_PRICES = (
+    re.compile(
+        rf" ?[(\[](?:{_OTHER_COST}{{0,120}}?, )?{_NUMBER}{_POINTS}{_OTHER_COST}{{0,120}}[)\]]",
+        re.IGNORECASE,
+    ),
+    re.compile(rf"[ ,.:=–—-]{{1,12}}{_NUMBER}{_POINTS}\.?$", re.IGNORECASE),
+    re.compile(r" ?[(\[](?P<plus>\+)?(?P<points>(?<=\+)\d{1,3}|[3-9]\d|\d{3,4})[)\]](?=:|$)"),
+)
+_TAG = re.compile(r" (?:· |\[)(warlord)\]?", re.IGNORECASE)
+_BEARER = re.compile(r" \(on [^()]*\)$")
+_LABEL = re.compile(r"([^:()\[\]]{1,60}):(?: |$)")
+_ROLES = {
+    "faction": Role.FACTION,
+    "detachment": Role.DETACHMENT,
+    "enhancement": Role.ENHANCEMENT,
+    "wargear": Role.UNKNOWN,
+}
+_FACTS = {"setting": Role.SETTING, "mark": Role.MARK}
+
+
+def read_items(lines: list[Line], game: str) -> list[Item]:
+    items: list[Item] = []
+    open_items: list[tuple[int, Item]] = []
+    among_settings = False
+    for line in lines:
+        item = _item(line, game)
+        heading = _heading(line, game, inside_unit=bool(open_items))
+        if heading is not None:
+            among_settings = is_one_of(game, "setting_headings", heading)
+            open_items.clear()
+            if item and line.banner and not among_settings:
+                items += _banner(item, game)
+            continue
+        if item is None:
+            continue
+        if line.marker == "&" and items and items[-1].role is Role.ENHANCEMENT:
+            item.role, item.name = Role.ENHANCEMENT, _BEARER.sub("", item.name)
+        if among_settings and item.role is Role.UNKNOWN and item.points is None:
+            item.role = Role.SETTING
+        if item.role in (Role.FACTION, Role.DETACHMENT):
+            open_items.clear()
+        while open_items and (open_items[-1][0] >= line.depth or len(open_items) > MARKUP_DEPTH):
+            open_items.pop()
+        is_child = open_items and item.role is not Role.UNIT
+        (open_items[-1][1].children if is_child else items).append(item)
+        if item.role in (Role.UNKNOWN, Role.UNIT) or among_settings:
+            open_items.append((line.depth, item))
+    return items
+
+
+def _heading(line: Line, game: str, inside_unit: bool) -> str | None:
+    """The words of a line that heads a group of units or settings."""
+    words = _without_price(line.text)[0].rstrip(": +")
+    if line.banner:
+        return words
+    if inside_unit and (line.depth or is_one_of(game, "marks", words)):
+        return None
+    known = is_one_of(game, "headings", words) or is_one_of(game, "setting_headings", words)
+    return words if known else None
+
+
+def _banner(item: Item, game: str) -> list[Item]:
+    """What a drawn heading says, if it is more than the name of a group."""
+    item.name = item.name.rstrip(" +")
+    if is_one_of(game, "headings", item.name) or is_one_of(game, "furniture", item.name):
+        return []
+    if item.role is Role.UNKNOWN:
+        item.role = Role.TITLE
+    return [item]
+
+
+def _item(line: Line, game: str) -> Item | None:
+    text = line.text
+    item = Item(text, text=text, line=line.number)
+    if is_one_of(game, "furniture", text):
+        return None
+    if is_one_of(game, "settings", text):
+        item.role = Role.SETTING
+        return item
+    if label := _LABEL.match(text):
+        if is_one_of(game, "labels.furniture", label[1]):
+            return None
+        rest = text[label.end() :]
+        for topic, role in (_ROLES | _FACTS).items():
+            if is_one_of(game, f"labels.{topic}", label[1]):
+                item.role = role
+                if topic in _ROLES:
+                    item.name = _without_prices(_BEARER.sub("", rest))
+                return item if item.name and not is_one_of(game, "furniture", item.name) else None
+        if not line.depth or label[1].lower() == "leads":
+            # "Char1: Captain (80 pts)", or the name of whoever pasted the first line.
+            head = rest.partition(": ")[0]
+            if _without_price(head)[1] is not None and not label[1][0].isdigit():
+                text, item.role = rest, Role.UNIT if line.depth else Role.UNKNOWN
+    head, _, tail = f"{text} ".partition(": ")
+    if _without_price(head.strip())[1] is None and _without_price(text)[1] is not None:
+        head, tail = (head, tail) if line.depth else (text, "")
+    if tag := _TAG.search(head):
+        head = _TAG.sub("", head)
+        item.children.append(Item(tag[1], text=tag[1], line=line.number))
+    item.name, item.points = _without_price(head.strip())
+    if tail := _without_prices(tail.strip()):
+        item.children.append(Item(tail, text=tail, line=line.number))
+    return item if item.name else Item(line.text, text=line.text, line=line.number)
+
+
+def _without_price(text: str) -> tuple[str, int | None]:
+    """The text without its first price, and that price unless it is added to another."""
+    for price in _PRICES:
+        if found := price.search(text):
+            rest = (text[: found.start()] + text[found.end() :]).strip(" *-–—")
+            return rest, None if found["plus"] else int(re.sub(r"\D", "", found["points"]))
+    return text, None
+
+
+def _without_prices(text: str) -> str:
+    for price in _PRICES:
+        text = price.sub("", text)
+    return text

@@ -1,0 +1,19 @@
+"""The words of list builders, from each game's `lists.toml`."""
+
+import re
+from functools import cache
+
+from ruledex_kb.games import game_data
+
+
+@cache
+def pattern(game: str, topic: str) -> re.Pattern[str]:
+    """Any one of the patterns under a key, such as `headings` or `labels.faction`."""
+    table, _, key = topic.rpartition(".")
+    data = game_data(game, "lists")
+    patterns = (data[table] if table else data)[key]
+    return re.compile("|".join(f"(?:{one})" for one in patterns) or "(?!)", re.IGNORECASE)
+
+
+def is_one_of(game: str, topic: str, text: str) -> bool:
+    return pattern(game, topic).fullmatch(text) is not None

@@ -1,0 +1,185 @@
+"""Matching what a list prints under a unit: its models, weapons, wargear and enhancements."""
+
+import re
+from collections.abc import Iterator
+
+from ruledex_kb.normalise import name_key
+from ruledex_queries.entries import Brief
+from ruledex_queries.sheet.army import Army, Miss, Pick
+from ruledex_queries.sheet.library import Library
+from ruledex_queries.sheet.lists.items import Item, Role
+from ruledex_queries.sheet.lists.vocabulary import is_one_of, pattern
+from ruledex_queries.sheet.phrases import (
+    COMMAS,
+    CONNECTIVES,
+    bracketed,
+    mentions,
+    split,
+    stems,
+    without_count,
+)
+
+_FIRING_MODE = re.compile(r" [-–—] [^-–—]*$")
+_MODELS = re.compile(r"^[ -]*\d.*", re.MULTILINE)
+_VARIANT = re.compile(r" (?:with |w/).*", re.IGNORECASE)
+_DEEPEST_BRACKETS = 6
+_ARMOURY = ("weapon", "rule")
+
+
+class Datasheet:
+    """The names that may stand under one unit."""
+
+    def __init__(self, library: Library, unit: Brief) -> None:
+        entry = library.entry(unit.id)
+        links = library.links(unit.id, "equipped_with", "may_take", "has")
+        self.own = library.names_of(x.entry for x in links if x.entry.kind != "keyword")
+        models = [unit.name, *entry.aliases, *(profile.name for profile in entry.profiles)]
+        self._model_words = set(stems(" ".join(models + _MODELS.findall(entry.text))))
+        self._text = entry.text
+        self._keywords = {name_key(keyword) for keyword in library.keywords(unit)}
+
+    def is_model(self, name: str) -> bool:
+        words = stems(name)
+        return bool(words) and (self._model_words >= set(words) or name_key(name) in self._keywords)
+
+    def mentions(self, name: str) -> bool:
+        return mentions(self._text, name)
+
+
+class Outfitter:
+    """Fills in one pick from the items under it."""
+
+    def __init__(self, army: Army, pick: Pick, datasheet: Datasheet) -> None:
+        self._army, self._pick, self._datasheet = army, pick, datasheet
+        self._library, self._game = army.library, army.library.game
+
+    def take(self, item: Item) -> None:
+        if item.role in (Role.MARK, Role.SETTING):
+            self._note(item.name)
+        elif item.role is Role.ENHANCEMENT:
+            for name in split(item.name, COMMAS, self._enhancements):
+                if not self._claim(self._enhancements(name)):
+                    self._miss(name, item, ("enhancement",))
+        elif item.defines is not None:
+            self._take_choice(item, item.defines)
+        else:
+            self._take_run(item.name, item, heads=bool(item.children))
+        for child in item.children:
+            self.take(child)
+
+    def knows(self, text: str) -> bool:
+        name = without_count(text)
+        return bool(self._entries(name)) or self._is_note(name)
+
+    def _take_choice(self, item: Item, defines: list[str]) -> None:
+        """A roster says which rules a choice brings, and so which choices bring none."""
+        if self._place(item.name):
+            return
+        brought = [entry for name in defines for entry in self._entries(name)]
+        if self._claim(brought):
+            return
+        if not defines or item.children:
+            if not item.children or not self._is_summary(item.name):
+                self._note(item.name)
+        elif not self._place_undefined(item.name):
+            self._miss(item.name, item)
+
+    def _take_run(self, text: str, item: Item, heads: bool, depth: int = 0) -> None:
+        """`heads` says that other names stand under these, as under a model or a group."""
+        parts = list(split(text, COMMAS, self.knows))
+        for part in parts:
+            if self._place(part):
+                continue
+            head, inner = bracketed(part)
+            if inner and depth < _DEEPEST_BRACKETS:
+                self._take_joined(head, item, heads=True)
+                self._take_run(inner, item, heads=False, depth=depth + 1)
+            else:
+                self._take_joined(part, item, heads and len(parts) == 1)
+
+    def _take_joined(self, text: str, item: Item, heads: bool) -> None:
+        if self._place(text):
+            return
+        names = list(split(text, CONNECTIVES, self.knows))
+        left = [name for name in names if not (self._place(name) or self._place_undefined(name))]
+        # Builders make up the words after a model's name: "Trooper w/ special weapon".
+        is_variant = self._datasheet.is_model(_VARIANT.sub("", without_count(text)))
+        if left and (heads or (is_variant and "w/" in text)):
+            self._note(text)
+        else:
+            for name in left:
+                self._miss(name, item)
+
+    def _place(self, text: str) -> bool:
+        name = without_count(text)
+        if self._claim(self._datasheet.own.exact(name)):
+            return True
+        if self._is_note(name) and not self._datasheet.own.find(name):
+            self._note(text)
+            return True
+        return self._claim(self._entries(name))
+
+    def _place_undefined(self, text: str) -> bool:
+        """The datasheet offers it, but no source in the database gives it a rule."""
+        name = without_count(text)
+        if not any(map(self._datasheet.mentions, self._spellings(name))):
+            return False
+        self._pick.undefined.append(name)
+        return True
+
+    def _is_note(self, name: str) -> bool:
+        return is_one_of(self._game, "marks", name) or self._datasheet.is_model(name)
+
+    def _is_summary(self, name: str) -> bool:
+        """Whether a group is only named after what it holds: "Pistol and power sword"."""
+        runs = split(name, COMMAS, self.knows)
+        return any(self.knows(part) for run in runs for part in split(run, CONNECTIVES, self.knows))
+
+    def _entries(self, name: str) -> list[Brief]:
+        """The unit's own come first: other units' weapons of the same name have other stats."""
+        spellings = list(self._spellings(name))
+        for find in (self._datasheet.own.find, self._enhancements, self._common):
+            for spelling in spellings:
+                if found := find(spelling):
+                    return found
+        return []
+
+    def _spellings(self, name: str) -> Iterator[str]:
+        yield name
+        if (plain := pattern(self._game, "decorations").sub("", name)) != name:
+            yield (name := without_count(plain))
+        if (plain := _FIRING_MODE.sub("", name)) != name:
+            yield plain
+
+    def _enhancements(self, name: str) -> list[Brief]:
+        return enhancements_called(self._army, name)
+
+    def _common(self, name: str) -> list[Brief]:
+        """What the whole game or the whole faction shares."""
+        army, library = self._army, self._library
+        if library.shared_armoury:
+            found = library.names(*_ARMOURY).find(name)
+        else:
+            found = [x for x in library.names("rule").find(name) if x.sort != "ability"]
+        found = [x for x in found if army.fits(x) and x.sort not in ("core-rule", "unplaced")]
+        found = army.likeliest(found)
+        # A name may be a weapon and its rule, but two of one sort leave the choice open.
+        return found if len({(x.kind, x.sort) for x in found}) == len(found) else []
+
+    def _claim(self, entries: list[Brief]) -> bool:
+        self._pick.taken.update((entry.id, entry) for entry in entries)
+        return bool(entries)
+
+    def _note(self, text: str) -> None:
+        self._pick.notes.append(text)
+
+    def _miss(self, name: str, item: Item, kinds: tuple[str, ...] = _ARMOURY) -> None:
+        self._pick.misses.append(Miss(name, item.line, without_count(name), kinds, self._pick.unit))
+
+
+def enhancements_called(army: Army, name: str) -> list[Brief]:
+    """The one enhancement of the army's that has this name, if there is just one."""
+    names = army.library.names("enhancement")
+    found = names.find(name) or names.find(pattern(army.library.game, "decorations").sub("", name))
+    found = army.likeliest(entry for entry in found if army.fits(entry))
+    return found if len(found) == 1 else []
