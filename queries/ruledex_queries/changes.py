@@ -12,7 +12,7 @@ from typing import Literal
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.games import faction_name
 from ruledex_kb.normalise import name_key, wording_key
-from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief, namesakes
 
 Op = Literal["same", "removed", "added"]
 
@@ -34,6 +34,7 @@ class Change:
     new: str | None
     note: str | None  # the units whose copy changed, for a weapon or ability
     publisher: str
+    detachment: str | None  # of the entry
 
 
 def changes(
@@ -48,7 +49,8 @@ def changes(
 ) -> list[Change]:
     """Changes, the newest day first, then by faction, kind and name. `since` includes its day."""
     query = f"""
-        select {BRIEF_COLUMNS}, c.date, c.change, c.field, c.old, c.new, c.note, s.publisher
+        select {BRIEF_COLUMNS}, c.date, c.change, c.field, c.old, c.new, c.note,
+            s.publisher, e.detachment
         from changes c join entries e on e.id = c.entry_id join sources s on s.id = c.source_id
         where (:game is null or e.game = :game)
             and (:since is null or max(c.date, coalesce(s.date, '')) >= :since)
@@ -56,11 +58,13 @@ def changes(
                 select 1 from entry_factions f
                 where f.entry_id = e.id and f.faction in (select value from json_each(:factions))))
             {"" if entry_ids is None else "and c.entry_id in (select value from json_each(:ids))"}
-        order by c.date desc, e.game, e.faction, e.kind != 'unit', e.kind, e.key, e.id, c.rowid
+        order by c.date desc, e.game, e.faction, e.kind != 'unit',
+            case e.kind when 'detachment' then e.name else e.detachment end,
+            e.kind, e.key, e.id, c.rowid
         limit :limit offset :offset"""
     parameters = {
         "game": game,
-        "since": _checked_date(since) if since else None,
+        "since": checked_date(since) if since else None,
         "factions": json.dumps(_factions(db, faction, game)) if faction else None,
         "ids": json.dumps(list(entry_ids or ())),
         "limit": -1 if limit is None else limit,
@@ -68,6 +72,17 @@ def changes(
     }
     split = len(BRIEF_FIELDS)
     return [Change(Brief(*row[:split]), *row[split:]) for row in db.execute(query, parameters)]
+
+
+def history(db: sqlite3.Connection, entry: Brief, *, since: str | None = None) -> list[Change]:
+    """An entry's changes, and the renaming of any other that once had its name."""
+    others = [other.id for other in namesakes(db, entry) if other.kind == entry.kind]
+    return [
+        change
+        for change in changes(db, since=since, entry_ids=[entry.id, *others])
+        if change.entry.id == entry.id
+        or (change.change == "renamed" and name_key(change.old or "") == name_key(entry.name))
+    ]
 
 
 def word_diff(old: str | None, new: str | None) -> list[tuple[Op, str]]:
@@ -100,7 +115,7 @@ def _matches(before: list[str], after: list[str]) -> list[tuple[int, int, int]]:
     return [(block.a, block.b, block.size) for block in blocks]
 
 
-def _checked_date(text: str) -> str:
+def checked_date(text: str) -> str:
     try:
         date.fromisoformat(day[0] if (day := _DAY.match(text)) else "")
     except ValueError:

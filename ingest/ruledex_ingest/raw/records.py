@@ -55,6 +55,14 @@ def read_record(path: Path) -> Copy:
     return copy
 
 
+def record_date(path: Path) -> datetime | None:
+    """The date in a record's name, which holds even if the record is damaged."""
+    try:
+        return datetime.strptime(path.stem, _FILE_TIME)
+    except ValueError:
+        return None
+
+
 def stored_file(fields: dict[str, str]) -> StoredFile:
     """Fields that a later version adds are ignored."""
     values = [fields[key] for key in ("name", "url", "file", "sha256")]

@@ -1,0 +1,72 @@
+"""`ruledex add`: copy files or one web page into the raw folder, then build."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from ruledex._building import build_database
+from ruledex._cli.options import db_option
+from ruledex._cli.output import note
+from ruledex._cli.pull import accept_option, delay_option
+from ruledex._home import default_database, raw_folder
+from ruledex_ingest.fetching.client import Client
+from ruledex_ingest.fetching.downloader import Downloader
+from ruledex_ingest.fetching.failures import DisallowedError, FetchError, RefusedError
+from ruledex_ingest.fetching.one_address import fetch_address
+from ruledex_ingest.raw.adding import Batch, add_batch, batches
+from ruledex_ingest.raw.run import next_run
+from ruledex_ingest.raw.writing import locked
+
+
+@click.command("add")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@delay_option
+@accept_option
+@db_option
+def command(paths: tuple[str, ...], delay: float, accept_smaller: bool, db: Path | None) -> None:
+    """Keep files in the data folder, then build.
+
+    PATH is a file, a folder, a zip archive or the URL of one page.
+    """
+    raw = raw_folder()
+    addresses = [path for path in dict.fromkeys(paths) if "://" in path]
+    found = batches(raw, [Path(path) for path in paths if path not in addresses])
+    with locked(raw, note):
+        for batch in found:
+            _add_files(raw, batch)
+        failed = _add_addresses(raw, addresses, delay, accept_smaller) if addresses else 0
+        if failed < len(set(paths)):
+            build_database([], db or default_database())
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _add_files(raw: Path, batch: Batch) -> None:
+    for notice in batch.left_out:
+        note(f"Not added: {notice.file}: {notice.message}")
+    added = add_batch(raw, batch)
+    files = f"{added.new} file{'s' * (added.new != 1)}"
+    note(f"Added {files} to {added.folder}." if added.new else f"Already in {added.folder}.")
+    if added.beside:
+        note(
+            f"{added.beside} holds other files of the same names, and both are read. "
+            "Delete the older ones if these replace them and print no date."
+        )
+
+
+def _add_addresses(raw: Path, addresses: list[str], delay: float, accept_smaller: bool) -> int:
+    """Download each, and count the failures."""
+    failed = 0
+    with closing(Client(delay, note)) as client:
+        for address in addresses:
+            downloader = Downloader(client, next_run(raw), accept_smaller=accept_smaller)
+            try:
+                new = fetch_address(downloader, address)
+                note(f"{address}: {'new copy' if new else 'unchanged'}")
+            except FetchError as error:
+                failed += 1
+                refused = isinstance(error, RefusedError | DisallowedError)
+                advice = " You can save it from your browser and add the file." * refused
+                note(f"Failed: {error}.{advice}")
+    return failed

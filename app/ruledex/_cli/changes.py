@@ -1,0 +1,97 @@
+"""`ruledex changes`: what changed between dated copies of a source."""
+
+import sqlite3
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from ruledex._cli.change_report import report
+from ruledex._cli.completion import complete_name
+from ruledex._cli.options import connect, db_option, game_option, json_option
+from ruledex._cli.output import note, say, say_json
+from ruledex._lookup import resolve
+from ruledex_kb import limits
+from ruledex_kb.errors import RuledexError
+from ruledex_queries.changes import Change, changes, checked_date, history
+from ruledex_queries.credit import credit
+
+
+def _date(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    try:
+        return None if value is None else checked_date(value)
+    except RuledexError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command("changes")
+@click.argument("name", nargs=-1, shell_complete=complete_name)
+@click.option("--since", metavar="DATE", callback=_date, help="From this day on, as 2026-02-14.")
+@click.option("--faction", metavar="NAME", help="Only this faction.")
+@click.option(
+    "--list",
+    "army_list",
+    type=click.File("rb", lazy=True),
+    metavar="FILE",
+    help="Only what bears on this army list; - is standard input.",
+)
+@game_option
+@json_option
+@db_option
+def command(
+    name: tuple[str, ...],
+    since: str | None,
+    faction: str | None,
+    army_list: BinaryIO | None,
+    game: str | None,
+    as_json: bool,
+    db: Path | None,
+) -> None:
+    """Show what changed between dated copies of a source.
+
+    With a NAME, show the history of that entry.
+    """
+    if name and (army_list or faction):
+        raise click.UsageError("A NAME cannot be given with --list or --faction. An id is exact.")
+    connection = connect(db, game)
+    if name:
+        found = history(connection, resolve(connection, " ".join(name), game), since=since)
+    elif army_list:
+        found = _for_army(connection, army_list, game, since, faction)
+    else:
+        found = changes(connection, game=game, since=since, faction=faction)
+    if as_json:
+        say_json(found)
+    elif found:
+        say("\n".join(report(found)))
+    if not found:
+        note(_why_none(connection, game))
+        raise click.exceptions.Exit(1)
+    note(credit(connection))
+
+
+def _for_army(
+    db: sqlite3.Connection, file: BinaryIO, game: str | None, since: str | None, faction: str | None
+) -> list[Change]:
+    from ruledex_queries.army_changes import army_changes
+    from ruledex_queries.sheet import make_sheet
+
+    sheet = make_sheet(db, file.read(limits.LIST_BYTES + 1), Path(file.name).name, game=game)
+    for warning in sheet.warnings:
+        note(warning)
+    if sheet.unmatched:
+        names = ", ".join(dict.fromkeys(each.text for each in sheet.unmatched))
+        note(f"Not found among today's rules, so changes to them may be missing: {names}")
+    return army_changes(db, sheet, since=since, faction=faction)
+
+
+def _why_none(db: sqlite3.Connection, game: str | None) -> str:
+    """With nothing to compare, silence must not read as "nothing has changed"."""
+    query = "select min(date) from sources where not newest and (:game is null or game = :game)"
+    (oldest,) = db.execute(query, {"game": game}).fetchone()
+    if oldest:
+        return f"No changes were found. The oldest copy compared is of {oldest[:10]}."
+    return (
+        "There is nothing to compare yet: no source has an earlier dated copy. "
+        "Run `ruledex pull` again after the next update."
+    )

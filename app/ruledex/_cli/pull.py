@@ -1,0 +1,145 @@
+"""`ruledex pull`: download games, build, and say what changed."""
+
+import math
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+import click
+
+from ruledex._building import build_database
+from ruledex._cli.change_report import summary
+from ruledex._cli.options import connect, db_option
+from ruledex._cli.output import note, say
+from ruledex._home import default_database, raw_folder
+from ruledex_ingest.fetching.client import Client, web_address
+from ruledex_ingest.fetching.downloader import Downloader
+from ruledex_ingest.fetching.failures import FetchError
+from ruledex_ingest.fetching.progress import Outcome
+from ruledex_ingest.fetching.pull import Visit
+from ruledex_ingest.fetching.sites import BSDATA, WAHAPEDIA, Site, pullable_games
+from ruledex_ingest.raw.layout import check_format
+from ruledex_ingest.raw.run import Run, next_run
+from ruledex_ingest.raw.writing import locked
+from ruledex_kb import limits
+from ruledex_queries.changes import changes
+from ruledex_queries.credit import credit
+
+
+def _seconds(ctx: click.Context, param: click.Parameter, value: float) -> float:
+    if math.isnan(value):
+        raise click.BadParameter("it is not a number")
+    return value
+
+
+def _mirror(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    try:
+        return None if value is None else str(web_address(value).copy_with(query=None))
+    except FetchError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+delay_option = click.option(
+    "--delay",
+    type=click.FloatRange(0, limits.WAIT_SECONDS),
+    default=2.0,
+    show_default=True,
+    callback=_seconds,
+    metavar="SECONDS",
+    help="The pause between requests. A site's own crawl delay wins if it is longer.",
+)
+accept_option = click.option(
+    "--accept-smaller",
+    is_flag=True,
+    help="Keep a download that has lost much of what the last copy held.",
+)
+
+
+@click.command("pull")
+@click.argument(
+    "games", nargs=-1, required=True, type=click.Choice(pullable_games()), metavar="GAME..."
+)
+@click.option(
+    "--source",
+    type=click.Choice([WAHAPEDIA, BSDATA], case_sensitive=False),
+    help="Only this source.",
+)
+@click.option(
+    "--faction",
+    "factions",
+    multiple=True,
+    metavar="NAME",
+    help="Of the faction pages, only this one's. It may be given several times.",
+)
+@click.option("--dry-run", is_flag=True, help="List the addresses to check, and store nothing.")
+@delay_option
+@accept_option
+@click.option("--wahapedia-url", metavar="URL", callback=_mirror, help="A mirror of Wahapedia.")
+@click.option("--bsdata-url", metavar="URL", callback=_mirror, help="A mirror of GitHub.")
+@db_option
+def command(
+    games: tuple[str, ...],
+    source: str | None,
+    factions: tuple[str, ...],
+    dry_run: bool,
+    delay: float,
+    accept_smaller: bool,
+    wahapedia_url: str | None,
+    bsdata_url: str | None,
+    db: Path | None,
+) -> None:
+    """Download games, build, and say what changed.
+
+    GAME is heresy3, wh40k10ed or wh40k11ed. Run it again after an update: only what has changed is
+    downloaded.
+    """
+    mirrors = {WAHAPEDIA: wahapedia_url, BSDATA: bsdata_url}
+    sites = [
+        Site(game, name, mirror)
+        for game in dict.fromkeys(games)
+        for name, mirror in mirrors.items()
+        if source in (None, name)
+    ]
+    raw, outcome = raw_folder(), Outcome()
+    check_format(raw)
+    with nullcontext() if dry_run else locked(raw, note), closing(Client(delay, note)) as client:
+        run = next_run(raw)
+        if not dry_run:
+            run.begin()
+            note("Carrying on from a pull that was interrupted." if run.resumed else "")
+        downloader = Downloader(client, run, dry_run, accept_smaller)
+        for site in sites:
+            Visit(downloader, site, outcome, note).pull(factions)
+        try:
+            if dry_run:
+                for address in outcome.planned:
+                    say(address)
+            else:
+                _build_and_sum_up(run, outcome, db or default_database())
+        finally:
+            _report(outcome)
+    if outcome.failures or not (outcome.new or outcome.unchanged or outcome.planned):
+        raise click.exceptions.Exit(1)
+
+
+def _build_and_sum_up(run: Run, outcome: Outcome, target: Path) -> None:
+    run.end_downloads()
+    if not outcome.new and not outcome.unchanged:
+        note("Nothing was downloaded, and nothing stored has changed.")
+        return
+    build_database([], target)
+    db = connect(target)
+    say(f"Sources checked: {outcome.new + outcome.unchanged}. With a new copy: {outcome.new}.")
+    for line in summary(changes(db, since=run.since.isoformat())):
+        say(line)
+    note(credit(db))
+    run.end()
+
+
+def _report(outcome: Outcome) -> None:
+    """Trouble comes last, where it is seen."""
+    kinds = {"Warning": outcome.warnings, "Refused": outcome.refusals, "Failed": outcome.failures}
+    for label, messages in kinds.items():
+        for message in dict.fromkeys(messages):
+            note(f"{label}: {message}")
+    if outcome.failures:
+        note("Earlier copies of what failed stay in use, and may be out of date.")

@@ -1,0 +1,1 @@
+"""Downloading the sources into the raw folder, as a good guest."""

@@ -1,0 +1,115 @@
+"""Finding a game's pages from the site's own menu, or else its sitemap."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from html import unescape
+from urllib.parse import urljoin, urlsplit
+
+from bs4 import BeautifulSoup, Tag
+
+from ruledex_ingest.fetching.checks import check_index
+from ruledex_ingest.fetching.client import related_hosts
+from ruledex_ingest.fetching.downloader import Downloader
+from ruledex_ingest.fetching.failures import (
+    BadDownloadError,
+    DisallowedError,
+    FetchError,
+    MissingError,
+)
+from ruledex_ingest.fetching.sites import Site, page_path
+from ruledex_kb import limits
+from ruledex_kb.decode import decode
+from ruledex_kb.games import faction_name
+from ruledex_kb.normalise import name_key
+
+_MENU = 'nav a[href], [class*="NavDropdown"] a[href]'
+# Newer pages load their menu from a file of its own.
+_MENU_FILE = 'link[href$="nav.html"]'
+_LOCATION = re.compile(r"<loc>([^<]*)</loc>", re.IGNORECASE)
+_MOST_SITEMAPS = 20
+
+
+def find_pages(downloader: Downloader, site: Site, first_page: bytes) -> list[str]:
+    """The paths, under the game, of the rules pages and then the faction pages."""
+    links, menu_file = menu_links(first_page)
+    paths = page_paths(site, links)
+    if menu_file and not faction_slugs(paths):
+        paths += page_paths(site, menu_links(_index(downloader, site, menu_file))[0])
+    if not faction_slugs(paths):
+        paths += page_paths(site, _sitemap_links(downloader, site))
+    paths += [f"the-rules/{name}" for name in site.data["rules_pages"]]
+    found = sorted(dict.fromkeys(paths), key=lambda path: path.startswith("factions/"))
+    if len(found) > limits.PAGES_PER_GAME:
+        cause = f"it lists {len(found)} pages, and the limit is {limits.PAGES_PER_GAME}"
+        raise FetchError(f"{site.base}/{site.game}/", cause)
+    return found
+
+
+def menu_links(page: bytes) -> tuple[list[str], str]:
+    """The links of a page's menu, and the address of its menu file if it has one."""
+    soup = BeautifulSoup(b"<html>" + page, "lxml", from_encoding="utf-8")
+    file = soup.select_one(_MENU_FILE)
+    # Links in the rules themselves lead to drafts too, so they count only with no menu in sight.
+    anchors: Sequence[Tag] = soup.select(_MENU) or ([] if file else soup.select("a[href]"))
+    return [str(anchor["href"]) for anchor in anchors], str(file["href"]) if file else ""
+
+
+def page_paths(site: Site, links: Iterable[str]) -> list[str]:
+    """The game's rules and faction pages among links. A unit's page gives its faction's."""
+    paths = []
+    for link in links:
+        game, path = page_path(_on_site(site, link)) or ("", "/")
+        section, name, *_ = path.split("/")
+        # The site keeps its drafts under names that end with an underscore.
+        if game == site.game and name not in site.data["skipped_pages"] and name[-1] != "_":
+            paths.append(f"{section}/{name}")
+    return list(dict.fromkeys(paths))
+
+
+def faction_slugs(paths: Iterable[str]) -> list[str]:
+    return [path.partition("/")[2] for path in paths if path.startswith("factions/")]
+
+
+def match_faction(game: str, typed: str, slugs: Sequence[str]) -> list[str]:
+    """The pages that a faction's name, another spelling of it, or its start means."""
+    wanted = name_key(faction_name(game, typed))
+    named = [slug for slug in slugs if name_key(faction_name(game, slug)) == wanted]
+    return named or [slug for slug in slugs if wanted and name_key(slug).startswith(wanted)]
+
+
+def _on_site(site: Site, link: str) -> str:
+    """A link in full, or nothing if it leads to neither the site nor its mirror."""
+    with suppress(ValueError):
+        url = urljoin(f"{site.data['site']}/{site.game}/", link.strip())
+        hosts = (urlsplit(base).hostname or "" for base in (site.data["site"], site.base))
+        if any(related_hosts(host, urlsplit(url).hostname or "") for host in hosts):
+            return url
+    return ""
+
+
+def _index(downloader: Downloader, site: Site, link: str) -> bytes:
+    """A menu or sitemap of this game. It is asked of the mirror, wherever the link points."""
+    if name := _index_name(site, link):
+        with suppress(MissingError, DisallowedError, BadDownloadError):
+            return downloader.fetch(site.index(name), check_index).body
+    return b""
+
+
+def _index_name(site: Site, link: str) -> str:
+    found = re.search(rf"/{site.game}/([\w-]+\.\w+)$", _on_site(site, link), re.ASCII)
+    return found[1] if found else ""
+
+
+def _sitemap_links(downloader: Downloader, site: Site) -> Iterator[str]:
+    listed = downloader.client.robots(site.base).sitemaps
+    queue = [link for link in listed if _index_name(site, link)] or [site.data["sitemap"]]
+    for _ in range(_MOST_SITEMAPS):
+        if not queue:
+            return
+        text = decode(_index(downloader, site, queue.pop(0)), "sitemap")
+        links = [unescape(link) for link in _LOCATION.findall(text)]
+        if "<sitemapindex" in text:
+            queue += links
+        else:
+            yield from links

@@ -1,0 +1,82 @@
+"""Downloading the export, whose tables become a copy all together or not at all."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+
+from ruledex_ingest.fetching.checks import check_table, export_faults
+from ruledex_ingest.fetching.downloader import Downloader, Fetched
+from ruledex_ingest.fetching.failures import BadDownloadError, MissingError
+from ruledex_ingest.fetching.sites import Site, Target
+from ruledex_ingest.readers.export.tables import EXPECTED
+
+STAMP = "Last_update"
+_ALWAYS_ASK = ""
+
+
+def fetch_stamp(downloader: Downloader, site: Site) -> Fetched | None:
+    """`Last_update.csv`, or None if the game has no export."""
+    if not site.data["export"]:
+        return None
+    target = site.table(STAMP)
+    try:
+        return downloader.fetch(target, check_table, _ALWAYS_ASK)
+    except MissingError:
+        if downloader.shelf(target).newest():
+            raise
+        return None
+
+
+def stale_tables(downloader: Downloader, site: Site, stamp: Fetched) -> list[Target]:
+    """The tables to ask for: none if the stored copy has this stamp, and is undamaged."""
+    target = site.table(STAMP)
+    shelf = downloader.shelf(target)
+    stored = shelf.newest()
+    if shelf.read(stored.get(target.name)) == stamp.body and all(map(shelf.read, stored.values())):
+        return []
+    return [site.table(name) for name in (*EXPECTED, *site.data["extra_tables"]) if name != STAMP]
+
+
+def fetch_export(
+    downloader: Downloader,
+    site: Site,
+    stamp: Fetched,
+    tables: Sequence[Target],
+    step: Callable[[Target, str], None],
+) -> bool:
+    """Fetch the tables and commit them. A later call for the same stamp carries on from here."""
+    first = site.table(STAMP)
+    shelf = downloader.shelf(first)
+    stored = shelf.newest()
+    release = hashlib.sha256(stamp.body).hexdigest()
+    fetched = {first: stamp}
+    for table in tables:
+        try:
+            fetched[table] = downloader.fetch(table, check_table, release)
+        except (MissingError, BadDownloadError):
+            if table.name.removesuffix(".csv") in EXPECTED or (
+                table.name in stored and not downloader.accept_smaller
+            ):
+                raise
+            step(table, "not in this export")
+        else:
+            step(table, "unchanged" if fetched[table].file == stored.get(table.name) else "fetched")
+    if _overtaken(downloader, first, fetched):
+        raise BadDownloadError(first.address, "the export was updated in mid-download: pull again")
+    faults = export_faults([(table, each.body) for table, each in fetched.items()])
+    if faults and not downloader.accept_smaller:
+        downloader.shelf(first).forget()
+        raise BadDownloadError(
+            first.address,
+            f"the export's tables do not fit together ({'; '.join(faults)}). "
+            "To take it as it is, run the command again with --accept-smaller",
+        )
+    return downloader.keep(first, *fetched.values())
+
+
+def _overtaken(downloader: Downloader, first: Target, fetched: dict[Target, Fetched]) -> bool:
+    """The stamp is asked for a second time only if a table is younger than the first answer."""
+    stamp = fetched[first]
+    times = [each.modified for each in fetched.values() if each.modified]
+    if not (stamp.answered and times and max(times) > stamp.answered):
+        return False
+    return downloader.fetch(first, check_table, _ALWAYS_ASK).body != stamp.body

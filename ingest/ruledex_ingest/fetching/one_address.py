@@ -1,0 +1,40 @@
+"""Downloading the one page or archive that a user names."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from ruledex_ingest.fetching.checks import check_any, check_archive, check_site_page
+from ruledex_ingest.fetching.client import web_address
+from ruledex_ingest.fetching.downloader import Check, Downloader
+from ruledex_ingest.fetching.sites import BSDATA, WAHAPEDIA, Site, Target, page_path, pullable_games
+from ruledex_kb.games import known_games
+from ruledex_kb.normalise import slug
+
+_HASH_IN_NAME = 8
+_LONGEST_STEM = 40
+
+
+def fetch_address(downloader: Downloader, address: str) -> bool:
+    """Store what is at an address. False if the newest stored copy is the same."""
+    target, check = _target(address)
+    return downloader.keep(target, downloader.fetch(target, check, occasion=""))
+
+
+def _target(address: str) -> tuple[Target, Check]:
+    """What a pull would fetch too is the same source as there, from a mirror as well."""
+    url = web_address(address)
+    game, path = page_path(str(url)) or ("", "")
+    if game in known_games():
+        return replace(Site(game, WAHAPEDIA).page(path), address=str(url)), check_site_page
+    for game in pullable_games():
+        archive = Site(game, BSDATA).archive()
+        if url.path.endswith(f"/{archive.label}"):
+            return replace(archive, address=str(url)), check_archive
+    cited = str(url.copy_with(username="", password=""))
+    # The hash keeps apart addresses that make the same file name.
+    digest = hashlib.sha256(cited.partition("://")[2].encode()).hexdigest()[:_HASH_IN_NAME]
+    last = PurePosixPath(url.path)
+    stem = slug(last.stem)[:_LONGEST_STEM] or "index"
+    name = f"{stem}.{slug(last.suffix)[:_LONGEST_STEM] or 'html'}"
+    return Target(("other", url.host, f"{digest}-{stem}"), name, cited, str(url)), check_any

@@ -1,0 +1,150 @@
+"""Copying a person's own files into the raw folder. Nothing there is ever overwritten."""
+
+import filecmp
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, takewhile
+from pathlib import Path
+
+from ruledex_ingest.documents import Input
+from ruledex_ingest.inputs import find_inputs, is_hidden
+from ruledex_ingest.jobs import plan
+from ruledex_ingest.raw.layout import ADDED, WORK
+from ruledex_ingest.raw.writing import explained, write_file
+from ruledex_ingest.reading import read_all
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.model import Notice
+
+_UNNAMED = "files"
+_MOST_CAUSES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Files that were in one folder, and stay together."""
+
+    name: str
+    files: dict[Path, Path]  # by where each goes inside the folder
+    left_out: list[Notice]  # the files that no reader takes
+
+
+class _Quiet:
+    def stage(self, name: str, total: int | None = None) -> None:
+        pass
+
+    def advance(self, amount: int) -> None:
+        pass
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    folder: Path
+    new: int
+    beside: Path | None  # an earlier folder with other contents under the same names
+
+
+def batches(raw: Path, paths: Sequence[Path]) -> list[Batch]:
+    """What a build would read of these paths, less what is in the raw folder already."""
+    inputs = find_inputs(paths)
+    if paths and not inputs:
+        raise RuledexError(f"{', '.join(map(str, paths))}: there are no files here.")
+    folders = sorted(path.resolve() for path in paths if path.is_dir())
+    found: dict[Path, list[Input]] = defaultdict(list)
+    for each in inputs:
+        if not each.path.is_relative_to(raw.resolve()):
+            home = next(filter(each.path.is_relative_to, folders), each.path.parent)
+            found[home].append(each)
+    return [_batch(home, members) for home, members in found.items()]
+
+
+def _batch(home: Path, inputs: list[Input]) -> Batch:
+    """The files that some reader takes. Raw files stay for good, so junk alone is refused."""
+    jobs, notices = plan(inputs)
+    unread = [notice for notice in notices if notice.level == "error"]
+    for job in sorted(jobs, key=lambda job: job.size):
+        outcome = read_all([job], None, None, _Quiet())
+        if any(reading.records for reading in outcome.readings):
+            break
+        notices += outcome.notices
+    else:
+        causes = [f"{notice.file}: {notice.message}" for notice in notices[:_MOST_CAUSES]]
+        raise RuledexError("\n  ".join(["No rules were found, so nothing was added.", *causes]))
+    used = {part.input.path for job in jobs for part in job.parts}
+    files = {path.relative_to(home): path for path in sorted(used)}
+    left = {each.name for each in inputs if each.path not in used}
+    name = _UNNAMED if not home.name or is_hidden(home.name) else home.name
+    return Batch(name, files, [notice for notice in unread if notice.file in left])
+
+
+def add_batch(raw: Path, batch: Batch) -> Added:
+    """Store a batch under its folder's name. This needs the lock of the raw folder.
+
+    If a file differs from a stored one of its name, the whole batch goes to a folder of its own,
+    so that the tables of two exports never mix.
+    """
+    earlier = list(takewhile(os.path.lexists, _folders(raw, batch.name)))
+    for folder in earlier:
+        if all(_same(source, folder / name) for name, source in batch.files.items()):
+            return Added(folder, 0, None)
+    last = earlier[-1] if earlier else None
+    if last and (lacking := _lacking(last, batch)):
+        staged = _stage(raw, lacking, None)
+        with explained(last):
+            for name in lacking:
+                (last / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).rename(last / name)
+            shutil.rmtree(staged)
+        return Added(last, len(lacking), None)
+    folder = next(each for each in _folders(raw, batch.name) if not os.path.lexists(each))
+    staged = _stage(raw, batch.files, last)
+    with explained(folder):
+        folder.parent.mkdir(exist_ok=True)
+        staged.rename(folder)
+    return Added(folder, len(batch.files), last)
+
+
+def _folders(raw: Path, name: str) -> Iterator[Path]:
+    return (raw / ADDED / (f"{name} ({number})" if number > 1 else name) for number in count(1))
+
+
+def _same(source: Path, stored: Path) -> bool:
+    return stored.is_file() and filecmp.cmp(source, stored, shallow=False)
+
+
+def _lacking(folder: Path, batch: Batch) -> dict[Path, Path]:
+    """The files that a folder lacks, or none if they cannot join it."""
+    lacking = {}
+    for name, source in batch.files.items():
+        blocked = any((folder / parent).is_file() for parent in name.parents)
+        if not blocked and not os.path.lexists(folder / name):
+            lacking[name] = source
+        elif not _same(source, folder / name):
+            return {}
+    return lacking
+
+
+def _stage(raw: Path, files: dict[Path, Path], earlier: Path | None) -> Path:
+    """Copy the files to where no build looks, so that a kill or a full disk adds none."""
+    staged = raw / WORK / "adding"
+    shutil.rmtree(staged, ignore_errors=True)
+    try:
+        for name, source in files.items():
+            if not (earlier and _same(source, earlier / name) and _link(earlier, staged, name)):
+                write_file(staged / name, source.read_bytes())
+    except BaseException:
+        shutil.rmtree(staged, ignore_errors=True)
+        raise
+    return staged
+
+
+def _link(earlier: Path, staged: Path, name: Path) -> bool:
+    """Let an unchanged file take no more room, where the file system can."""
+    try:
+        (staged / name).parent.mkdir(parents=True, exist_ok=True)
+        (staged / name).hardlink_to(earlier / name)
+    except OSError:
+        return False
+    return True
