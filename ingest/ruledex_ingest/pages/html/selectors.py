@@ -1,14 +1,14 @@
 """What each tag and class means. The classes are Wahapedia's; other pages have tags alone."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from ruledex_ingest.pages.blocks import FLAVOUR
 from ruledex_ingest.pages.html import hints
 
 
-class Role(Enum):
+class Role(IntEnum):
     INLINE = auto()
     WORDS = auto()  # inline, and known to hold nothing but text
     BOLD = auto()
@@ -22,6 +22,7 @@ class Role(Enum):
     TABLE = auto()
     LAYOUT = auto()  # holds a table that only arranges text
     ANCHOR = auto()
+    HOME = auto()  # the icon in a tooltip that links to the rule that it repeats
     IMAGE = auto()
     DIE = auto()  # a number drawn by a style sheet
     LABEL = auto()  # stands before the next block, on its line
@@ -36,13 +37,15 @@ class Role(Enum):
 
 TOOLTIPS_START = '<div class="tooltip_templates">'
 TOOLTIP_NUMBER = re.compile(r"tooltip(?:_content)?\d+")
-TOOLTIP_FURNITURE = ".contents, .altModelsA, form, [id$=Pointy]"
-TOOLTIP_LINK = "tooltip_link"
+FURNITURE_TOOLTIPS = ("LoginForm", "Pointy", "Contents", "ArmyList", "Collated", "FactionRules")
+LIST_IN_A_TOOLTIP = "contents"
 FURNITURE_IDS = ("ezPrivacy", "ezoic", "siteNav", "btnContents", "btnArmyList")
 CANONICAL = 'link[rel="canonical" i], meta[property="og:url"], base[href]'
 SAVED_FROM = re.compile(r"<!-- *(?:saved from url=\(\d+\)|base href=\"|url: )(https?://[^\s\"]+)")
 DRAWN_NUMBER = re.compile(r"(?:(?:^|/)d|Points)(\d)\.(?:png|svg|webp|gif)$")
-DIE_CLASS = re.compile(r"\bcru(?:D([1-6])|Plus)w?\b")
+DIE_CLASS = re.compile(r"\bcru(?:D(?P<face>[1-6])w?|(?P<word>Plus|OR)w)\b")
+BETWEEN_DICE = {"Plus": "+", "OR": " or"}
+LEVELS = {f"h{level}": level for level in range(1, 7)}
 NOT_IN_A_DATA_TABLE = "table, h1, h2, h3, h4, h5, h6, td.td_w"
 
 _TAGS = {
@@ -64,20 +67,21 @@ _CLASSES = {
     Role.FURNITURE: "noprint page_breaker_ads page_ads_wrapper ez-sidebar-wall grecaptcha-badge"
     " tooltipster-base NavColumns2 NavColumns3 contents_header DetFilterBlock faqErrataHead"
     " faqErrataSecH book_tight wTable2_long dsIconsNarrow dsPicNarrow s10Images s10Core"
-    " cruHeaderD6 mission_header2 h_img11",
+    " altModelsA cruHeaderD6 mission_header2 h_img11",
     Role.HEADING: "tooltip_header hi_custom h_custom impact18 impact20 terrHeader bcHeader abName"
     " str10Name str11Name errata_H dsHeader",
     Role.TITLE: "EnhancementsPts stratName_CS stratName_CR stratName_BG stratName_9k dsH2Header",
     Role.INLINE: "lettersRed lettersBlue pdf",
     Role.BLOCK: "dsModelName dsModelBase dsModelBase2 dsVertLine",
     Role.LAYOUT: "faq",
+    Role.HOME: "tooltip_link tooltip_link_inline",
     Role.LABEL: "faq_Q faq_A redDiamondText redDiamondText2 redDiamondText3 bluCircleText"
     " whiteDiamondText numberSquare",
     Role.NOTE: "dpPts",
     Role.NUMBER: "h_number h_number_red h_number_red2 dsH2HeaderLow",
     Role.HOVER: "picLegend logo1 logo3 dpFD",
     Role.VARIANT: "snFl",
-    Role.TAG: "kwb2 kwbw",
+    Role.TAG: "kwbw",
     Role.PART: "dsAbility dsLineHor",
     Role.TOOLTIPS: "tooltip_templates",
 }
@@ -115,16 +119,16 @@ _CLASSES_OF_HINT = {hint: frozenset(names.split()) for hint, names in _HINTS.ite
 
 
 @lru_cache(maxsize=8192)
-def meaning(tag: str, classes: str) -> tuple[Role, frozenset[str]]:
+def meaning(tag: str | None, classes: str | None) -> tuple[Role, frozenset[str]]:
     """An element's role, and the hints that it gives to the blocks inside it."""
-    names = classes.split()
+    names = (classes or "").split()
     roles = [_ROLE_OF_CLASS[name] for name in names if name in _ROLE_OF_CLASS]
     if Role.FURNITURE in roles:
         return Role.FURNITURE, frozenset()
     given = frozenset(hint for hint, its in _CLASSES_OF_HINT.items() if not its.isdisjoint(names))
-    if DIE_CLASS.search(classes):
+    if DIE_CLASS.search(classes or ""):
         return Role.DIE, given
-    role = roles[0] if roles else _ROLE_OF_TAG.get(tag, Role.INLINE)
-    if role is Role.INLINE and FLAVOUR in given:
-        return Role.BLOCK, given
+    role = roles[0] if roles else _ROLE_OF_TAG.get(tag or "", Role.INLINE)
+    if role in (Role.INLINE, Role.BOLD, Role.ANCHOR) and hints.NOTE not in given:
+        return (Role.BLOCK, given) if FLAVOUR in given else (role, frozenset())
     return role, given

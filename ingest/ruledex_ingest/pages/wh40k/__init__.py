@@ -17,6 +17,7 @@ from ruledex_ingest.pages.wording import wording
 from ruledex_kb.model import Coverage, Form, Kind, Record, Sort
 from ruledex_kb.normalise import name_key
 
+_LORE = {FLAVOUR, hints.INTRODUCTION}
 _COVERED = (
     (Kind.DETACHMENT, ""),
     (Kind.RULE, Sort.DETACHMENT_RULE),
@@ -37,7 +38,7 @@ def read(page: Page, game: str) -> PageContent:
     title, body = _title_and_rest([block for block in body if not is_books_table(block)], labels)
     sections = outline(_with_chapters(body), labels, sub_rules=not scope.faction)
 
-    records = Records(labels, page.url)
+    records = Records(labels, page)
     scope = scope._replace(book=books.main)
     has_units = any(section.is_unit for section in sections)
     _read_top(records, title or page.title or page.name, sections[0].body, scope, books, has_units)
@@ -50,7 +51,7 @@ def read(page: Page, game: str) -> PageContent:
     whole = page.form is Form.HTML and bool(tooltips) and name_key(title) == name_key(scope.faction)
     whole &= any(one.kind is Kind.DETACHMENT and not one.tooltip for one in records.all)
     covers = {Coverage(scope.faction, *covered) for covered in _COVERED if whole}
-    return PageContent(records.all, date=books.date, covers=covers)
+    return PageContent(records.all, records.notices, books.date, covers)
 
 
 def _title_and_rest(blocks: list[Block], labels: Labels) -> tuple[str, list[Block]]:
@@ -82,8 +83,8 @@ def _read_top(
     blocks = [b for b in blocks if hints.BOOK not in b.hints and not furniture.search(b.text)]
     if scope.faction and not has_units:
         faction = Record(Kind.FACTION, scope.faction, faction=scope.faction, text=books.text)
-        faction.flavour = wording(block for block in blocks if FLAVOUR in block.hints)
+        faction.flavour = wording(block for block in blocks if block.hints & _LORE)
         faction.book, faction.version = books.main
         records.add(faction)
-        blocks = [block for block in blocks if FLAVOUR not in block.hints]
+        blocks = [block for block in blocks if not block.hints & _LORE]
     records.unplaced(title, blocks, scope)

@@ -7,7 +7,7 @@ from ruledex_ingest.pages.blocks import FLAVOUR, Block, Shape
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_ingest.pages.wh40k.outline import Section
-from ruledex_ingest.pages.wording import without_repeats, wording
+from ruledex_ingest.pages.wording import wording
 from ruledex_kb.model import Kind, LinkType, Record, Ref, Sort
 
 _LOST_TABLE = "A table of this rule was lost when the page was saved as text."
@@ -26,6 +26,7 @@ _FACTS = {
     "upgrade": "type",
 }
 _LONGEST_FACT = 80
+_FEWEST_CHARACTERISTICS = 3
 _NOT_TEXT = frozenset({FLAVOUR, hints.BOOK})
 
 
@@ -42,7 +43,7 @@ def describe(record: Record, section: Section, labels: Labels) -> None:
         body = reader(record, section, body, labels)
     while body and len(body[0].text) < _LONGEST_FACT and _take_fact(record, body[0].text, labels):
         del body[0]
-    record.text = wording(without_repeats(body))
+    record.text = wording(body)
     record.summary = wording(section.summary)
     for block in body:
         if block.shape is Shape.TABLE and not block.rows:
@@ -96,7 +97,7 @@ def _set_home(record: Record, home: str, labels: Labels) -> None:
         record.faction = record.detachment = ""
     elif mode := labels.mode(home):
         record.faction, record.detachment, record.mode = "", "", mode
-    elif home and record.faction and not record.detachment:
+    elif home and not record.detachment:
         record.detachment = home
 
 
@@ -110,6 +111,16 @@ def _enhancement(
     return body
 
 
+def _detachment(record: Record, section: Section, body: list[Block], labels: Labels) -> list[Block]:
+    """Its rules are under headings of their own, so the prose above them is lore, marked or not."""
+    lore, rules = list[Block](), list[Block]()
+    for block in body:
+        is_rule = len(block.text) < _LONGEST_FACT or labels.line["to_the_player"].search(block.text)
+        (rules if is_rule else lore).append(block)
+    record.flavour = "\n".join(filter(None, (record.flavour, wording(lore))))
+    return rules
+
+
 def _faq(record: Record, section: Section, body: list[Block], labels: Labels) -> list[Block]:
     if record.sort == Sort.ERRATUM:
         return body
@@ -117,6 +128,29 @@ def _faq(record: Record, section: Section, body: list[Block], labels: Labels) ->
     rest = next((i for i, block in enumerate(body) if answer.match(block.text)), 0)
     record.name = " ".join([record.name, *(block.text for block in body[:rest])]).strip()
     return [section.heading, *body]
+
+
+def take_characteristics(section: Section, labels: Labels) -> list[Record]:
+    """Takes a run of definitions such as "Move (M): ..." out of a section, each as a record."""
+    lines = [
+        labels.line["characteristic"].match(block.text) if block.shape is Shape.PARAGRAPH else None
+        for block in section.body
+    ]
+    if sum(bool(line and line["short"]) for line in lines) < _FEWEST_CHARACTERISTICS:
+        return []
+    found: list[Record] = []
+    kept: list[Block] = []
+    last = max(index for index, line in enumerate(lines) if line)
+    for index, (block, line) in enumerate(zip(section.body, lines, strict=True)):
+        if line:
+            found.append(Record(Kind.RULE, line["name"], Sort.CHARACTERISTIC, text=line["text"]))
+            found[-1].aliases = [line["short"]] if line["short"] else []
+        elif found and index < last:
+            found[-1].text += f"\n{wording([block])}"
+        else:
+            kept.append(block)
+    section.body = kept
+    return found
 
 
 def is_weapon_ability(record: Record) -> bool:
@@ -128,5 +162,6 @@ def is_weapon_ability(record: Record) -> bool:
 _READERS: dict[Kind, Callable[[Record, Section, list[Block], Labels], list[Block]]] = {
     Kind.STRATAGEM: _stratagem,
     Kind.ENHANCEMENT: _enhancement,
+    Kind.DETACHMENT: _detachment,
     Kind.FAQ: _faq,
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 
 from ruledex_ingest.pages.blocks import FLAVOUR, OPENS_BOX, TOOLTIP, Block, Shape
 from ruledex_ingest.pages.html import hints
@@ -19,12 +19,21 @@ def restore(blocks: list[Block], labels: Labels, of_faction: bool) -> list[Block
     if starts:
         end = _end_of_datasheets(blocks, max(starts), labels)
         tooltips = _passages(blocks[end:], labels)
-        return blocks[:end] + _tooltips(tooltips, labels, set())
+        return _datasheets(blocks[:end]) + _tooltips(tooltips, labels, set())
     passages = _passages(blocks, labels)
     end = _end_of_faction(passages, labels) if of_faction else len(passages)
     body = list(_body(passages[:end], labels, of_faction))
     inner = {block.text for block in body if hints.OPTION in block.hints}
     return body + _tooltips(passages[end:], labels, inner)
+
+
+def _datasheets(blocks: list[Block]) -> list[Block]:
+    """Drops the second printing of a paragraph. Two options can rightly list the same wargear."""
+    kept: list[Block] = []
+    for is_prose, run in groupby(blocks, lambda block: block.shape is Shape.PARAGRAPH):
+        lines = list(run)
+        kept += without_repeats(lines) if is_prose else lines
+    return kept
 
 
 def _passages(blocks: list[Block], labels: Labels) -> list[_Passage]:
@@ -39,7 +48,7 @@ def _passages(blocks: list[Block], labels: Labels) -> list[_Passage]:
             passages.append([block])
         else:
             passages[-1].append(block)
-    return _without_boxes_printed_twice(passages)
+    return [without_repeats(passage) for passage in _without_boxes_printed_twice(passages)]
 
 
 def _is_fact(text: str, labels: Labels) -> bool:
@@ -70,7 +79,7 @@ def _without_boxes_printed_twice(passages: list[_Passage]) -> list[_Passage]:
 
 
 def _end_of_datasheets(blocks: list[Block], last: int, labels: Labels) -> int:
-    """After its keywords a datasheet has only lists of names, so the next sentence is a tooltip's."""
+    """After its keywords a datasheet has only names, so the next sentence is a tooltip's."""
     after = range(last, len(blocks))
     keywords = next((at for at in after if labels.line["keywords"].match(blocks[at].text)), None)
     for index in range(keywords or len(blocks), len(blocks)):

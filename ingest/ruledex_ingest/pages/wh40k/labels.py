@@ -11,6 +11,7 @@ class Labels:
         data = game_data(game, "labels")
         self.game = game
         self.columns: dict[str, list[str]] = game_data(game, "game")["columns"]
+        self.factions: list[str] = list(game_data(game, "game")["factions"])
         self.line = {name: re.compile(pattern) for name, pattern in data["lines"].items()}
         self._modes = {name: re.compile(pattern) for name, pattern in data["modes"].items()}
         self._parts = _one_of(data["parts"])

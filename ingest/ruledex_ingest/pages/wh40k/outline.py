@@ -131,7 +131,7 @@ def _section(heading: Block, labels: Labels, rank: int) -> Section:
             rank = _PLAIN + numbers[0].count(".") + 1
     elif hints.CHAPTER in heading.hints and (chapter := _CHAPTER_NUMBER.search(name)):
         name, numbers, rank = name[: chapter.start()], [chapter[1]], _NUMBERED_CHAPTER
-    name = labels.line["hint_title"].sub("", _STEP.sub("", name))
+    name = labels.line["hint_title"].sub("", _STEP.sub("", name)).rstrip("*") or name
     if name.startswith("[") and name.endswith("]"):
         name = name[1:-1].strip() or name
     return Section(heading, name, numbers, rank)

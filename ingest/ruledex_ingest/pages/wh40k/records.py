@@ -3,17 +3,17 @@
 from collections import Counter
 from dataclasses import replace
 
-from ruledex_ingest.datasheets import ref_to
-from ruledex_ingest.pages.blocks import Block
+from ruledex_ingest.datasheets import cite_as, ref_to
+from ruledex_ingest.pages.blocks import Block, Page
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k import cards
-from ruledex_ingest.pages.wh40k.books import marked_book
+from ruledex_ingest.pages.wh40k.books import Book, marked_book
 from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_ingest.pages.wh40k.outline import Section
 from ruledex_ingest.pages.wh40k.scope import Scope, without_faction
 from ruledex_ingest.pages.wh40k.units import Use, read_unit
 from ruledex_ingest.pages.wording import wording
-from ruledex_kb.model import Kind, LinkType, Record, Sort
+from ruledex_kb.model import Kind, LinkType, Notice, Record, Sort
 from ruledex_kb.normalise import name_key, slug
 
 _SORT_OF_PART = {"army-rules": Sort.ARMY_RULE, "detachment-rules": Sort.DETACHMENT_RULE}
@@ -23,9 +23,11 @@ _LONGEST_KEY = 80
 class Records:
     """Gathers the records of one page."""
 
-    def __init__(self, labels: Labels, url: str) -> None:
+    def __init__(self, labels: Labels, page: Page) -> None:
         self.labels = labels
-        self.url = url
+        self.url = page.url
+        self.notices: list[Notice] = []
+        self._file = page.name
         self.all: list[Record] = []
         self.uses: list[Use] = []
         self._keys: Counter[str] = Counter()
@@ -57,12 +59,19 @@ class Records:
                 inner = inner._replace(parent=record.key)
                 if record.kind is Kind.DETACHMENT:
                     detachments[record.key] = record
+                if record.kind is Kind.STRATAGEM and not record.faction:
+                    record.parent = self._chapter_of_stratagems(section, made) or record.parent
                 if section.about in made:
                     record.refs.append(ref_to(made[section.about], LinkType.ABOUT))
             scopes[section] = inner
+            if inner.book != outer.book and _opens_supplement(section, inner):
+                scopes[sections[0]] = scope._replace(book=Book())
         if not tooltip:
             _tell_namesakes_apart(made)
         return self.all[start:]
+
+    def skip(self, record: Record, why: str) -> None:
+        self.notices.append(Notice(self._file, "skipped", f"the tooltip of {record.name} {why}"))
 
     def unplaced(self, name: str, blocks: list[Block], scope: Scope, url: str = "") -> None:
         if text := wording(blocks):
@@ -128,11 +137,15 @@ class Records:
         section.body = [
             b for b in section.body if not self.labels.line["keyword_count"].match(b.text)
         ]
+        defined = cards.take_characteristics(section, self.labels) if sort == Sort.CORE_RULE else []
         cards.describe(record, section, self.labels)
         if not record.name or not self._is_worth_keeping(record, section, inner):
             return None
         self._refine(record)
         self._add_under_each_name(record, section)
+        for characteristic in defined:
+            characteristic.parent, characteristic.tooltip = record.key, tooltip
+            self.add(cite_as(characteristic, record))
         if captions and not inner.faction and not tooltip:
             name = f"Captions of the pictures after {record.name}"
             self.unplaced(name, captions, inner._replace(parent=record.key), record.url)
@@ -180,12 +193,24 @@ class Records:
         detachment.text = "\n".join(filter(None, (detachment.text, part.text)))
         detachment.flavour = "\n".join(filter(None, (detachment.flavour, part.flavour)))
 
+    def _chapter_of_stratagems(self, section: Section, made: dict[Section, Record]) -> str:
+        """The core stratagems are printed after the last section of their chapter, not in it."""
+        holder = section.parent
+        while holder and self.labels.part(holder.name) != "stratagems":
+            holder = holder.parent
+        return made[holder].key if holder in made else ""
+
     def _address(self, section: Section) -> str:
         """The nearest anchor at or above a section."""
         holder: Section | None = section
         while holder and not holder.heading.anchor:
             holder = holder.parent
         return f"{self.url}#{holder.heading.anchor}" if holder and self.url else ""
+
+
+def _opens_supplement(section: Section, scope: Scope) -> bool:
+    """A supplement's logo stands on its first chapter alone, and nothing marks where it ends."""
+    return section.rank <= 2 and bool(scope.faction) and not (scope.detachment or scope.mode)
 
 
 def _place(block: Block) -> str:
@@ -205,6 +230,7 @@ def _tell_namesakes_apart(made: dict[Section, Record]) -> None:
         for section in namesakes:
             record, holder, words = made[section], section.parent, ""
             while taken.setdefault(words, record.text) != record.text and holder and holder.name:
-                words, holder = holder.name, holder.parent
+                words = holder.name if name_key(holder.name) != name_key(record.name) else words
+                holder = holder.parent
             if words:
                 record.name += f" ({words})"

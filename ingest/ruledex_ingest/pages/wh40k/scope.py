@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruledex_ingest.pages.blocks import Page, Shape
 from ruledex_ingest.pages.wh40k.books import Book
 from ruledex_ingest.pages.wh40k.labels import Labels
-from ruledex_kb.games import faction_name, game_data
+from ruledex_kb.games import faction_name
 
 _ADDRESS = re.compile(r"/(the-rules|factions)/([\w%-]+)")
 _DASH = re.compile(r" [–-] ")
@@ -40,7 +40,7 @@ def scope_of_page(page: Page, labels: Labels) -> Scope:
     faction = faction_name(labels.game, title)
     if scope := scope_of_address(page.url, labels):
         return scope
-    if faction in game_data(labels.game, "game")["factions"]:
+    if faction in labels.factions:
         return Scope(faction)
     has_faction = not labels.mode(title) and any(
         labels.part(heading) == "army-rules" for heading in headings

@@ -1,7 +1,7 @@
 """Tooltips to records, named and scoped like the rules that they repeat."""
 
+import re
 from collections.abc import Iterator
-from urllib.parse import urljoin
 
 from ruledex_ingest.pages.blocks import OPENS_BOX, Block, Shape
 from ruledex_ingest.pages.html import hints
@@ -12,39 +12,56 @@ from ruledex_ingest.pages.wh40k.scope import Scope, scope_of_address
 from ruledex_kb.model import Kind, Record, Sort
 from ruledex_kb.normalise import name_key
 
+_SITE = re.compile(r"https?://[^/]+")
+
 
 def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> None:
-    labels = records.labels
     at_home: dict[tuple[Kind, str], list[Record]] = {}
     for record in records.all:
         if not record.owner:
             at_home.setdefault((record.kind, name_key(record.name)), []).append(record)
     by_address = {record.url: record for record in reversed(records.all)}
+    detachments = {name for kind, name in at_home if kind is Kind.DETACHMENT}
     options = []
     for tooltip in _split(blocks):
         first = tooltip[0]
-        if labels.line["furniture"].search(first.text):
-            continue
-        if hints.OPTION in first.hints:
+        if first.shape is not Shape.HEADING:
+            if not records.labels.line["furniture"].search(first.text):
+                records.unplaced("A tooltip with no name", tooltip, Scope(page.faction))
+        elif hints.OPTION in first.hints:
             options.append(tooltip)
-        elif first.shape is not Shape.HEADING:
-            records.unplaced("A tooltip with no name", tooltip, Scope(page.faction))
-        else:
-            address = urljoin(records.url, first.link) if first.link and records.url else ""
-            for index, record in enumerate(_read(tooltip, records, page)):
-                record.url = address
-                namesakes = at_home.get((record.kind, name_key(record.name)), [])
-                same = by_address.get(address) if address and not index else None
-                if same and name_key(same.name).startswith(name_key(record.name)):
-                    namesakes = [same]
-                elif first.link and address.partition("#")[0] != records.url:
-                    continue
-                _follow(record, namesakes)
+        elif found := _read(tooltip, records, page):
+            if why := _why_stale(found[0], page, detachments, records.labels):
+                records.skip(found[0], why)
+                del records.all[-len(found) :]
+            elif not first.link or found[0].url.partition("#")[0] == records.url:
+                _follow_all(found, at_home, by_address.get(found[0].url) if first.link else None)
     # An option is a part of some rule, and stands alone only if that rule is not here.
-    held = {name_key(alias) for record in records.all for alias in record.aliases}
+    held = {line for record in records.all for line in record.text.split("\n") if options}
     for tooltip in options:
-        if name_key(tooltip[0].text) not in held:
+        if not any(block.text in held for block in tooltip[1:]):
             _read(tooltip, records, page)
+
+
+def _why_stale(record: Record, page: Scope, detachments: set[str], labels: Labels) -> str:
+    """The site keeps tooltips of rules that it no longer prints, and links to them by name."""
+    if record.kind is Kind.STRATAGEM and labels.line["earlier_edition"].match(record.text):
+        return "is left over from an earlier edition"
+    foreign = record.detachment and name_key(record.detachment) not in detachments
+    if foreign and detachments and record.faction == page.faction:
+        return f"is for {record.detachment}, which is not among this page's detachments"
+    if record.faction not in ("", page.faction, *labels.factions):
+        return f"is for {record.faction}, which is not a faction of this game"
+    return ""
+
+
+def _follow_all(
+    found: list[Record], at_home: dict[tuple[Kind, str], list[Record]], linked: Record | None
+) -> None:
+    for record in found:
+        name = name_key(record.name)
+        is_linked = linked and record is found[0] and name_key(linked.name).startswith(name)
+        _follow(record, [linked] if linked and is_linked else at_home.get((record.kind, name), []))
 
 
 def _split(blocks: list[Block]) -> Iterator[list[Block]]:
@@ -61,23 +78,31 @@ def _read(tooltip: list[Block], records: Records, page: Scope) -> list[Record]:
     scope = _home(tooltip, records.labels, page)
     sections = outline(tooltip, records.labels, sub_rules=not scope.faction)
     found = records.read(sections, scope, tooltip=True)
+    address = _address(records.url, tooltip[0].link)
     for record in found:
+        record.url = address
         if record.sort == Sort.ARMY_RULE and record.detachment:
             record.sort = Sort.DETACHMENT_RULE
     return found
+
+
+def _address(page: str, link: str) -> str:
+    site = _SITE.match(page)
+    return site[0] + link if site and link.startswith("/") else link * bool(_SITE.match(link))
 
 
 def _home(tooltip: list[Block], labels: Labels, page: Scope) -> Scope:
     """The scope of the rule that a tooltip repeats, by its link or else by its looks."""
     first = tooltip[0]
     if scope := scope_of_address(first.link, labels):
-        return scope._replace(part="army-rules" if scope.faction else "")
+        is_rule = scope.faction and hints.OPTION not in first.hints
+        return scope._replace(part="army-rules" if is_rule else "")
     if hints.CRUSADE in first.hints:
         return Scope(mode=labels.mode(hints.CRUSADE))
     lines = [block.text for block in tooltip[1:4]]
-    if any(map(labels.line["army_rule"].match, lines)):
-        return Scope(page.faction, part="army-rules")
-    if any(map(labels.line["detachment"].match, lines)):
+    if any(
+        labels.line[label].match(line) for label in ("army_rule", "detachment") for line in lines
+    ):
         return Scope(page.faction, part="army-rules")
     priced = any(map(labels.line["command_points"].match, lines))
     return (

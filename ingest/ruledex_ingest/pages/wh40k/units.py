@@ -9,7 +9,7 @@ from ruledex_ingest.pages.blocks import FLAVOUR, Block, Shape
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_ingest.pages.wh40k.stat_lines import is_weapon_table, read_models, read_weapons
-from ruledex_ingest.pages.wording import without_repeats, wording
+from ruledex_ingest.pages.wording import wording
 from ruledex_kb.model import Kind, LinkType, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
 
@@ -44,14 +44,14 @@ def read_unit(unit: Record, body: list[Block], labels: Labels) -> tuple[list[Rec
     unit.flavour = wording(block for block in body if FLAVOUR in block.hints)
     body = [block for block in body if not block.hints & {FLAVOUR, hints.BOOK}]
     tables = [block for block in body if is_weapon_table(block, labels)]
-    banner, *parts = _parts(unit, [b for b in body if not is_weapon_table(b, labels)], labels)
+    banner, *parts = _parts(unit, body, labels)
     left = read_models(unit, banner.blocks, labels)
     own = read_weapons(unit, tables, labels)
     uses: list[Use] = []
     prose: dict[str, list[str]] = {label: [] for label in _PROSE}
     for part in parts:
         if part.label in prose:
-            if text := wording(without_repeats(_prose(unit, part, labels))):
+            if text := wording(_prose(unit, part, labels)):
                 prose[part.label] += [part.heading.upper(), text]
         elif part.label in _LISTED:
             uses += _uses(unit, part, labels)
@@ -74,7 +74,9 @@ def _parts(unit: Record, body: list[Block], labels: Labels) -> list[_Part]:
     parts = [_Part("banner", "", [])]
     for block in body:
         within = parts[-1].label
-        if _shared_abilities(unit, block, labels):
+        if is_weapon_table(block, labels) or _shared_abilities(unit, block, labels):
+            if within == "banner":
+                parts.append(_Part("abilities", "", []))
             continue
         label = labels.datasheet_part(block.text) if _may_be_label(block, within) else ""
         if within != "keywords" and labels.line["keywords"].match(block.text):
@@ -106,11 +108,10 @@ def _shared_abilities(unit: Record, block: Block, labels: Labels) -> bool:
     matches = [match for line in lines if (match := labels.line["shared_abilities"].match(line))]
     for match in matches:
         sort = Sort.SPECIAL_RULE if match["core"] else Sort.ARMY_RULE
-        model = model_named(match["model"] or "")
-        unit.refs += [
-            Ref(LinkType.HAS, name, Kind.RULE, sort, context=model)
-            for name in _names(match["names"])
-        ]
+        for name in _names(match["names"]):
+            only = labels.line["only_for"].match(name)
+            name, model = only.group("name", "model") if only else (name, match["model"] or "")
+            unit.refs.append(Ref(LinkType.HAS, name, Kind.RULE, sort, context=model_named(model)))
     return bool(matches)
 
 
@@ -171,7 +172,7 @@ def _abilities(unit: Record, part: _Part, labels: Labels, left: list[Block]) -> 
         left += named.pop(0)[1]
     sort = Sort.WARGEAR if part.label == "wargear" else Sort.ABILITY
     for name, blocks in named:
-        if text := wording(without_repeats(blocks)):
+        if text := wording(blocks):
             key = f"{unit.key}/{sort}/{name_key(name)}"
             ability = Record(Kind.RULE, name, sort, unit.faction, owner=unit.name, key=key)
             ability.text = text
