@@ -1,0 +1,29 @@
+"""The style sheet, script and icon. The parts of each are joined, so a page needs few requests."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+_PARTS = {
+    "site.css": ("text/css", ("base.css", "entry.css", "lists.css", "data.css")),
+    "site.js": ("text/javascript", ("page.js", "search.js", "preview.js")),
+    "sheet.css": ("text/css", ("sheet.css",)),
+    "sheet.js": ("text/javascript", ("sheet.js",)),
+    "icon.svg": ("image/svg+xml", ("icon.svg",)),
+}
+
+
+class Asset(NamedTuple):
+    media_type: str
+    text: str
+    version: str
+
+
+@cache
+def assets() -> dict[str, Asset]:
+    found = {}
+    for name, (media_type, parts) in _PARTS.items():
+        text = "\n".join((Path(__file__).parent / part).read_text("utf-8") for part in parts)
+        found[name] = Asset(media_type, text, hashlib.sha256(text.encode()).hexdigest()[:8])
+    return found

@@ -1,0 +1,99 @@
+"""A request to one of our routes, and the reply to it."""
+
+from collections.abc import Awaitable, Callable, MutableMapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
+
+from ruledex_kb.errors import RuledexError
+from ruledex_queries.games import check_game
+
+if TYPE_CHECKING:
+    from ruledex._web.snapshot import Snapshot
+
+Scope = MutableMapping[str, Any]
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+App = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_LAST_PAGE = 10_000
+
+
+class RefusalError(RuledexError):
+    """A request that cannot be met. Any other RuledexError from a view has status 400."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(slots=True)
+class Reply:
+    text: str
+    status: int = 200
+    media_type: str = "text/html"
+    headers: dict[str, str] = field(default_factory=dict)
+
+    async def send(self, send: Send) -> None:
+        body = self.text.encode(errors="replace")
+        headers = dict(self.headers)
+        if self.status not in (204, 304):
+            headers["content-type"] = f"{self.media_type}; charset=utf-8"
+            headers["content-length"] = str(len(body))
+        raw = [(name.encode(), value.encode()) for name, value in headers.items()]
+        await send({"type": "http.response.start", "status": self.status, "headers": raw})
+        await send({"type": "http.response.body", "body": body})
+
+
+def redirect(address: str) -> Reply:
+    """Not permanent, since after a rebuild the same id may mean something else."""
+    return Reply("", 302, headers={"location": address})
+
+
+class Request:
+    def __init__(self, site: "Snapshot", scope: Scope, receive: Receive) -> None:
+        self.site, self.db, self.receive = site, site.db, receive
+        self.method: str = scope["method"]
+        self.path: str = scope["path"]
+        self.headers = {name.decode(): text.decode("latin-1") for name, text in scope["headers"]}
+        query = scope["query_string"].decode(errors="replace")
+        self.args = dict(parse_qsl(query, keep_blank_values=True))
+
+    def get(self, name: str) -> str | None:
+        """A parameter. A form sends an empty one for what was not chosen."""
+        return self.args.get(name, "").strip() or None
+
+    def number(self, name: str, default: int, least: int, most: int) -> int:
+        text = self.get(name) or str(default)
+        if not (text.isdecimal() and len(text) < 10 and least <= int(text) <= most):
+            raise RuledexError(f"{name} must be a whole number from {least} to {most}.")
+        return int(text)
+
+    def choice(self, name: str, choices: list[str]) -> str | None:
+        value = self.get(name)
+        if value is not None and value not in choices:
+            raise RuledexError(f"{name} must be one of: {', '.join(choices)}.")
+        return value
+
+    @property
+    def page_number(self) -> int:
+        return self.number("page", 1, 1, _LAST_PAGE)
+
+    @property
+    def game(self) -> str | None:
+        check_game(self.db, self.get("game"))
+        return self.get("game")
+
+    def but(self, **changed: object) -> str:
+        """This request's address, with some parameters changed, or dropped if they are None."""
+        return self.site.to.page(self.path[1:], **{**self.args, "part": None, **changed})
+
+    def html(self, template: str, status: int = 200, /, **context: object) -> Reply:
+        """A page. With `part=1` it has no frame, for the script to put into another page."""
+        page = self.site.templates.get_template(template)
+        return Reply(page.render(context, asked=self, part="part" in self.args), status)

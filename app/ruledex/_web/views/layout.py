@@ -1,0 +1,84 @@
+"""Sorts the entries that another has or holds into the parts of its page."""
+
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ruledex_queries.cards import Card, cards
+from ruledex_queries.references import Reference, incoming
+
+# On a datasheet these are printed in full. A unit's other rules are printed by name.
+_PRINTED_ON_A_UNIT = ("ability", "wargear")
+
+
+class Shown(NamedTuple):
+    """An entry that is printed in full, and the link that brought it."""
+
+    card: Card
+    reference: Reference
+
+
+@dataclass
+class Parts:
+    weapons: dict[str, list[Shown]] = field(default_factory=lambda: defaultdict(list))  # by sort
+    rules: list[Shown] = field(default_factory=list)
+    members: list[Card] = field(default_factory=list)  # a detachment's
+    keywords: list[Reference] = field(default_factory=list)
+    named: dict[str, list[Reference]] = field(default_factory=lambda: defaultdict(list))  # by type
+
+
+def parts(db: sqlite3.Connection, card: Card, *, in_full: bool, options: bool) -> Parts:
+    listed = _listed(card)
+    wanted = [
+        reference.entry.id
+        for reference in listed
+        if in_full and _is_printed(card, reference) and (options or reference.type != "may_take")
+    ]
+    printed = cards(db, wanted)
+    found = Parts()
+    for reference in listed:
+        other = printed.get(reference.entry.id)
+        if other and other.profiles:
+            found.weapons[other.sort or ""].append(Shown(other, reference))
+        elif other and other.text:
+            found.rules.append(Shown(other, reference))
+        elif reference.type == "has" and reference.entry.kind == "keyword":
+            found.keywords.append(reference)
+        else:
+            found.named[reference.type].append(reference)
+    if card.kind == "detachment" and in_full:
+        members = cards(db, [r.entry.id for r in incoming(db, card.id, type="belongs_to")])
+        found.members = sorted(members.values(), key=lambda c: (c.kind != "rule", c.kind))
+    return found
+
+
+def _listed(card: Card) -> list[Reference]:
+    """Its links outside prose, each once. What a unit comes with is not also called an option."""
+    once: dict[tuple[str, str | None], Reference] = {}
+    for reference in sorted(card.references, key=lambda r: r.type == "may_take"):
+        if reference.span_start is not None and not _is_option(card, reference):
+            continue
+        key = (reference.entry.id, reference.parameter)
+        if first := once.get(key):
+            if first.type == reference.type and first.context != reference.context:
+                both = (
+                    first.context and reference.context and f"{first.context}, {reference.context}"
+                )
+                once[key] = Reference(first.entry, first.type, first.parameter, both, None, None)
+        else:
+            once[key] = reference
+    return list(once.values())
+
+
+def _is_option(card: Card, reference: Reference) -> bool:
+    return card.kind == "unit" and reference.type in ("may_take", "equipped_with")
+
+
+def _is_printed(card: Card, reference: Reference) -> bool:
+    other = reference.entry
+    if card.kind == "unit":
+        return other.kind == "weapon" or other.sort in _PRINTED_ON_A_UNIT
+    if card.kind == "weapon":
+        return reference.type == "has" and other.kind == "rule"
+    return other.kind == "weapon" and reference.type in ("has", "may_take")

@@ -1,0 +1,191 @@
+"""Ways into the rules other than search: by game, faction, reading order and initial."""
+
+import sqlite3
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+
+_ORDINARY = "e.status = 'current' and e.mode is null and not e.legends"
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    id: str
+    title: str
+    short_title: str
+    counts: dict[str, int]  # current entries of each kind
+
+
+class Faction(NamedTuple):
+    name: str
+    units: int
+
+
+class Section(NamedTuple):
+    """A part of the rulebook."""
+
+    id: str
+    name: str
+    depth: int
+    characters: int
+
+
+class Usable(NamedTuple):
+    """How many stratagems, enhancements and rules a unit can use in one detachment."""
+
+    detachment: str | None
+    mode: str | None
+    entries: int
+
+
+def games(db: sqlite3.Connection) -> dict[str, Game]:
+    found = {row[0]: Game(row[0], row[1], row[2], {}) for row in db.execute(_GAMES)}
+    for game, kind, count in db.execute(_COUNTS):
+        found[game].counts[kind] = count
+    return found
+
+
+def factions(db: sqlite3.Connection, game: str) -> list[Faction]:
+    return [Faction(*row) for row in db.execute(_FACTIONS, (game,))]
+
+
+def modes(db: sqlite3.Connection, game: str | None) -> list[str]:
+    """The game modes other than the ordinary one."""
+    query = """
+        select distinct mode from entries
+        where mode is not null and (:game is null or game = :game) order by mode"""
+    return [mode for (mode,) in db.execute(query, {"game": game})]
+
+
+def faction_entries(db: sqlite3.Connection, game: str, faction: str) -> list[tuple[Brief, str]]:
+    """A faction's current units, detachments and army-wide rules, each with its role, if any."""
+    split = len(BRIEF_FIELDS)
+    return [(Brief(*row[:split]), row[split]) for row in db.execute(_OF_FACTION, (game, faction))]
+
+
+def core_sections(db: sqlite3.Connection, game: str) -> list[Section]:
+    """The rulebook's sections in reading order, with the rules that they hold."""
+    depths: dict[str, int] = {}
+    sections = []
+    for entry_id, name, sort, parent, characters in db.execute(_CORE, (game,)):
+        if sort == "core-rule" or parent in depths:
+            depths[entry_id] = depths.get(parent, -1) + 1
+            sections.append(Section(entry_id, name, depths[entry_id], characters))
+    return sections
+
+
+def initials(db: sqlite3.Connection, game: str) -> Counter[str]:
+    """How many rules and keywords start with each letter. `#` stands for anything else."""
+    query = f"select {_INITIAL}, count(*) from entries e where {_INDEXED} group by 1 order by 1"
+    return Counter(dict(db.execute(query, {"game": game})))
+
+
+def by_initial(db: sqlite3.Connection, game: str, initial: str) -> list[Brief]:
+    query = f"""
+        select {BRIEF_COLUMNS} from entries e
+        where {_INDEXED} and {_INITIAL} = :initial order by e.key, e.referrers desc, e.id"""
+    return [Brief(*row) for row in db.execute(query, {"game": game, "initial": initial})]
+
+
+def ancestors(db: sqlite3.Connection, entry_id: str) -> list[Brief]:
+    """The sections that hold an entry, the outermost first."""
+    return [Brief(*row) for row in db.execute(_ANCESTORS, (entry_id,))]
+
+
+def children(db: sqlite3.Connection, entry_id: str) -> list[Brief]:
+    query = f"""
+        select {BRIEF_COLUMNS} from entries e
+        where e.parent_id = ? and e.status = 'current' order by e.position, e.id"""
+    return [Brief(*row) for row in db.execute(query, (entry_id,))]
+
+
+def undefined(db: sqlite3.Connection, entry_id: str) -> list[str]:
+    """The names that an entry lists and no source defines."""
+    query = "select distinct name from unresolved where source_id = ? order by rowid"
+    return [name for (name,) in db.execute(query, (entry_id,))]
+
+
+def usable(db: sqlite3.Connection, unit_id: str) -> list[Usable]:
+    """The core ones first, and those of other game modes last."""
+    query = f"""
+        select e.detachment, e.mode, count(distinct e.id) {_USABLE}
+        group by 1, 2 order by e.mode, e.detachment"""
+    return [Usable(*row) for row in db.execute(query, {"unit": unit_id})]
+
+
+def usable_in(
+    db: sqlite3.Connection, unit_id: str, detachment: str | None, mode: str | None
+) -> list[str]:
+    query = f"""
+        select distinct e.id {_USABLE} and e.detachment is :detachment and e.mode is :mode
+        order by e.kind != 'rule', e.kind != 'stratagem', e.key"""
+    given = {"unit": unit_id, "detachment": detachment, "mode": mode}
+    return [entry_id for (entry_id,) in db.execute(query, given)]
+
+
+def is_printed_with(db: sqlite3.Connection, entry_id: str, parameter: str) -> bool:
+    query = "select 1 from links where target_id = ? and parameter = ?"
+    return db.execute(query, (entry_id, parameter)).fetchone() is not None
+
+
+def _most_used(db: sqlite3.Connection, game: str | None, condition: str) -> Brief | None:
+    """The ordinary entry with the most referrers, among those that an SQL condition picks."""
+    query = f"""
+        select {BRIEF_COLUMNS} from entries e
+        where {_ORDINARY} and (:game is null or e.game = :game) and {condition}
+        order by e.referrers desc, e.id limit 1"""
+    row = db.execute(query, {"game": game}).fetchone()
+    return Brief(*row) if row else None
+
+
+def examples(db: sqlite3.Connection, game: str | None) -> list[str]:
+    """A few searches that find something in this database, and show what search can do."""
+    rule, unit, stratagem = (
+        _most_used(db, game, condition)
+        for condition in ("e.sort = 'special-rule'", "e.kind = 'unit'", "e.kind = 'stratagem'")
+    )
+    found = [entry.name.removesuffix(" (X)").lower() for entry in (rule, unit, stratagem) if entry]
+    if weapon_rule := _most_used(db, game, _ON_A_WEAPON):
+        name = weapon_rule.name.removesuffix(" (X)").lower()
+        found.append(f'kind:weapon has:"{name}"' if " " in name else f"kind:weapon has:{name}")
+    if unit and unit.cost:
+        found.append(f"kind:unit cost<={unit.cost} sort:cost")
+    return found
+
+
+_GAMES = "select id, title, short_title from games order by id"
+_COUNTS = "select game, kind, count(*) from entries where status = 'current' group by 1, 2"
+_FACTIONS = """
+    select f.faction, sum(e.kind = 'unit') from entry_factions f join entries e on e.id = f.entry_id
+    where e.game = ? and e.status = 'current' group by 1 order by 1"""
+_OF_FACTION = f"""
+    select {BRIEF_COLUMNS}, coalesce(json_extract(e.details, '$.role'), '')
+    from entry_factions f join entries e on e.id = f.entry_id
+    where e.game = ? and f.faction = ? and e.status = 'current'
+        and (e.kind in ('unit', 'detachment', 'faction') or e.sort in ('army-rule', 'faction-rule'))
+    order by e.key, e.id"""
+_CORE = """
+    select id, name, sort, parent_id, length(text) from entries
+    where game = ? and kind = 'rule' and faction is null and position is not null
+        and status = 'current' and mode is null
+    order by position"""
+_INDEXED = """
+    e.game = :game and e.kind in ('rule', 'keyword') and e.status = 'current'
+    and coalesce(e.sort, '') not in ('ability', 'unplaced')"""
+_INITIAL = "iif(e.key glob '[a-z]*', upper(substr(e.key, 1, 1)), '#')"
+# The bound on depth ends the walk even if two sections hold each other.
+_ANCESTORS = f"""
+    with recursive above (id, depth) as (
+        select parent_id, 1 from entries where id = ?
+        union all
+        select parent_id, depth + 1 from entries join above using (id) where depth < 6)
+    select {BRIEF_COLUMNS} from above join entries e using (id) order by depth desc"""
+_USABLE = """
+    from links l join entries e on e.id = l.target_id
+    where l.source_id = :unit and l.type = 'may_use' and e.status = 'current'"""
+_ON_A_WEAPON = """
+    e.sort = 'special-rule' and exists (
+        select 1 from links l join entries w on w.id = l.source_id
+        where l.target_id = e.id and l.type = 'has' and w.kind = 'weapon')"""
