@@ -12,7 +12,7 @@ from ruledex_ingest.pages.blocks import Block, Page, Shape
 from ruledex_ingest.pages.mending import mend
 from ruledex_ingest.pages.tables import without_partial_rows
 from ruledex_kb.model import Form
-from ruledex_kb.normalise import clean
+from ruledex_kb.normalise import clean, name_key
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:(?:[\w-]+:|[ \t-] ).*\n)+---[ \t]*\n")
 _FRONT_TITLE = re.compile(r"^title: *[\"']?(.*?)[\"']?$", re.MULTILINE)
@@ -39,11 +39,11 @@ def parse(document: Document) -> Page:
         title = next(iter(_FRONT_TITLE.findall(front[0])), "")
         text = "\n" * front[0].count("\n") + text[front.end() :]
     blocks = _without_contents(_blocks(_parser().parse(text)))
-    url = _source_url(head)
-    if url:
-        blocks = [block for block in blocks if not _is_preamble(block)]
     if not title and blocks and blocks[0].level == 1:
         title = blocks[0].text
+    url = _source_url(head, title)
+    if url:
+        blocks = [block for block in blocks if not _is_preamble(block)]
     date = next(iter(_DATE.findall("\n".join(head))), "")
     return Page(document.name, Form.MARKDOWN, mend(blocks), clean(title), url, date)
 
@@ -118,14 +118,19 @@ def _plain(markdown: str) -> str:
     return clean("".join(parts))
 
 
-def _source_url(head: list[str]) -> str:
-    """The last address under a `Source:` label: a copy of several pages is filed under one."""
+def _source_url(head: list[str], title: str) -> str:
+    """The address that the file is a copy of: the last one under its `Source:` label.
+
+    A file that only cites a page neither bears its title nor says when it was compiled from it.
+    """
     url, labelled = "", False
     for line in head:
         labelled = bool(_SOURCE.match(line)) or (labelled and line.startswith("- http"))
         if labelled and (found := _URL.search(line)):
             url = found[0]
-    return url
+    subject = name_key(url.removesuffix("/").rpartition("/")[2].removesuffix(".html"))
+    is_copy = subject in name_key(title) or any("Compiled:" in line for line in head)
+    return url if is_copy else ""
 
 
 def _is_preamble(block: Block) -> bool:

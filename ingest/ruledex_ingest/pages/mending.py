@@ -24,6 +24,7 @@ _CARRIES_ON = re.compile(r"[a-zæ.,;:)’]|\([^ ]{1,12}\)")
 _STANDS_ALONE = re.compile(r"[A-Z ]+:|\d |[*†]")
 _LOWER_WORD = re.compile(r"\b(?!(?:and|the|with|from|into|for|per)\b)[a-z]{3,}\b")
 _OPENER = re.compile(r"(?:If|In|When|An?|Any|Each|All|Once|During|At|The|This|To|\w+:) ")
+_ARTICLE_AT_END = re.compile(r"\b(?:[Tt]he|an?) \S+$")
 _JOINT = re.compile(r"\b(\w+)(?=( and |, |[ ’/-])(\w+))")
 _LONGEST_TITLE = 40
 
@@ -34,8 +35,8 @@ def mend(blocks: list[Block]) -> list[Block]:
     if loose < max(3, len(blocks) * _DAMAGED_SHARE):
         return blocks
     blocks = [part for block in blocks for part in _taken_apart(block)]
-    joints = _joints(blocks)
     blocks = _join(blocks, lambda run, block: bool(_CARRIES_ON.match(block.text)))
+    joints = _joints(blocks)
     blocks = _join(blocks, lambda run, block: _continues(run, block, joints))
     for block in blocks:
         block.text = _LOOSE.sub("", block.text).removeprefix("• ")
@@ -67,7 +68,7 @@ def _joints(blocks: list[Block]) -> dict[tuple[str, str], Counter[str]]:
     prose = [block.text for block in blocks if block.shape is not Shape.HEADING]
     found = Counter(_JOINT.findall("\n".join(prose + names).lower()))
     for (left, joint, right), count in found.items():
-        joints[left, right][joint] = count
+        joints[_pair(left, right)][joint] += count
     return dict(joints)
 
 
@@ -99,17 +100,27 @@ def _may_follow(
 def _continues(run: list[Block], block: Block, joints: dict[tuple[str, str], Counter[str]]) -> bool:
     """Whether a paragraph that starts with a capital is the rest of a sentence, item or title."""
     last, text = run[-1].text, block.text
-    if last.count("[") > last.count("]"):
+    if last.count("[") > last.count("]") or last in ("*", "†"):
         return True
     if _STANDS_ALONE.match(text):
         return False
     if text.isupper() or last.isupper():
         return text.isupper() and last.isupper() and ":" not in last
-    if " " in joints.get((last.split()[-1].lower(), text.split()[0].lower().strip(".,")), ()):
-        return not _OPENER.match(text) or _is_sentence(last)
-    if run[0].shape is Shape.PARAGRAPH:
-        return _is_sentence(run[0].text)
-    return not _OPENER.match(text) and (_is_sentence(run[0].text) or bool(_FINISHED.search(text)))
+    so_far = " ".join(piece.text for piece in run[:3])
+    if _OPENER.match(text):
+        return run[0].shape is Shape.PARAGRAPH and _is_sentence(so_far)
+    if _ARTICLE_AT_END.search(last) or " " in joints.get(_pair(last, text), ()):
+        return True
+    if run[0].shape is Shape.ITEM:  # a sub-heading after a list has several words, and no stop
+        in_name = len(run) > 1 and last.isalpha()
+        return in_name or " " not in text or bool(_FINISHED.search(text)) or _is_sentence(so_far)
+    return _is_sentence(so_far)
+
+
+def _pair(left: str, right: str) -> tuple[str, str]:
+    """The two words that meet, in the singular."""
+    words = left.rpartition(" ")[2], re.split(r"\W", right, maxsplit=1)[0]
+    return words[0].lower().removesuffix("s"), words[1].lower().removesuffix("s")
 
 
 def _is_sentence(text: str) -> bool:
@@ -129,11 +140,11 @@ def _punctuated(heading: str, joints: dict[tuple[str, str], Counter[str]]) -> st
     words = re.sub(r" \d{1,2}$", "", heading).split()  # the counter of a repeated anchor
     mended = words[0]
     for left, right in pairwise(words):
-        seen = joints.get((left.lower(), right.lower()), Counter())
+        seen = joints.get(_pair(left, right), Counter())
         joint = "’" if right.lower() == "s" else max(seen, key=seen.__getitem__, default=" ")
         if joint in (" and ", ", ") and (" " in seen or right.lower() in ("and", "or")):
             joint = " "
         elif joint == " and ":  # only marks were lost, so this was an ampersand or a comma
             joint = ", " if "and" in heading.lower().split() else " & "
         mended += joint + right
-    return re.sub(r" X$", " (X)", mended)
+    return re.sub(r"(?<! of) X$", " (X)", mended)

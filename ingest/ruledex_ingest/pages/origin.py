@@ -9,16 +9,18 @@ from ruledex_kb.model import Form, Publisher
 
 STARTER_MARK = "ruledex starter summary"
 
-# The path alone tells, so that a mirror's pages count as the site's own.
-_SITE_URL = re.compile(r"(?:wahapedia\.ru/|/(?=\w+/(?:the-rules|factions)/))(\w+)/")
+_SITE_URL = re.compile(r"https?://(?:www\.)?wahapedia\.ru/(\w+)/")
+_MIRROR_URL = re.compile(r"/(\w+)/(?:the-rules|factions)/")
 _ERROR = re.compile(
-    r"(?:error:? )?(?:[45]\d\d\b.{0,40}|(?:page )?not found|forbidden|access denied|bad gateway"
+    r"(?:error:? )?(?:(?:40\d|429|50\d)\b(?! ?(?:points|pts)).{0,40}"
+    r"|(?:page )?not found|forbidden|access denied|bad gateway"
     r"|(?:internal )?server error|service (?:temporarily )?unavailable|too many requests"
     r"|just a moment|attention required.{0,20}|ddos-guard)\W*",
     re.IGNORECASE,
 )
 _ERROR_PAGE_CHARACTERS = 1500
 _SAMPLE_BLOCKS = 1500
+_OLDER_MARKS_NEEDED = 3
 
 
 def is_error_page(page: Page) -> bool:
@@ -33,9 +35,12 @@ def identify(page: Page) -> tuple[Publisher, str]:
     starter = page.blocks[0].text.lower().startswith(STARTER_MARK) and len(page.blocks) > 1
     if starter:
         del page.blocks[0]
-    site = _SITE_URL.search(page.url)
-    if site and (page.form is Form.HTML or not _says_unofficial(page)):
-        return Publisher.WAHAPEDIA, site[1]
+        page.title = page.blocks[0].text
+    if site := _site_game(page.url):
+        if page.form is Form.HTML or not _says_unofficial(page):
+            return Publisher.WAHAPEDIA, site
+        page.url = ""  # it only cites the site
+        return Publisher.OTHER, site
     sample = _sample(page)
     scores = {game: _count(game, "marks", sample) for game in known_games()}
     game = max(scores, key=scores.__getitem__)
@@ -46,6 +51,21 @@ def identify(page: Page) -> tuple[Publisher, str]:
     if _says_unofficial(page) or not _count(game, "site_marks", sample):
         return Publisher.OTHER, game
     return Publisher.WAHAPEDIA, game
+
+
+def is_older_edition(page: Page, game: str) -> bool:
+    """The site has served an older edition's text at a newer one's address."""
+    if not _patterns(game, "older_edition"):
+        return False
+    return _count(game, "older_edition", _sample(page)) >= _OLDER_MARKS_NEEDED
+
+
+def _site_game(url: str) -> str:
+    """The game in an address of the site, or of a mirror that keeps its paths."""
+    if found := _SITE_URL.match(url):
+        return found[1]
+    found = _MIRROR_URL.search(url)
+    return found[1] if found and found[1] in known_games() else ""
 
 
 def _sample(page: Page) -> str:

@@ -1,6 +1,7 @@
 """From a page of blocks to a reading, by the grammar of the page's game."""
 
 from importlib import import_module
+from pathlib import PurePosixPath
 
 from ruledex_ingest.documents import Document
 from ruledex_ingest.pages import origin, sections
@@ -11,6 +12,7 @@ from ruledex_kb.model import Notice, Publisher, Reading, Record, Sort, Source
 from ruledex_kb.normalise import slug
 
 _MUCH_UNPLACED = 0.2  # of a page's text
+_TITLE_CHARACTERS = 80
 
 
 def read_page(page: Page, document: Document, game: str | None) -> Reading:
@@ -19,30 +21,42 @@ def read_page(page: Page, document: Document, game: str | None) -> Reading:
         raise RuledexError(f"{document.name}: there is no text in this file")
     if origin.is_error_page(page):
         raise RuledexError(f"{document.name}: this is a web site's error page, not rules")
-    url = page.url = (page.url or document.url).partition("#")[0]
+    page.url = (page.url or document.url).partition("#")[0]
     publisher, found = origin.identify(page)
     game = game or found
+    if publisher is Publisher.WAHAPEDIA and origin.is_older_edition(page, game):
+        raise RuledexError(f"{document.name}: this page holds the rules of an older edition")
     content = _grammar_content(page, game, publisher)
-    title = page.title or page.blocks[0].text
     source = Source(
-        series=url.split("://")[-1].rstrip("/") or f"{game}/{page.form}/{slug(title)}",
+        series=_series(page, game, publisher),
         name=document.name,
         game=game,
         form=page.form,
         publisher=publisher,
         date=document.date or page.date or content.date,
-        url=url,
+        url=page.url,
     )
     notices = content.notices + _unplaced_warning(document.name, content.records)
     return Reading(source, content.records, notices, content.covers)
 
 
 def _grammar_content(page: Page, game: str, publisher: Publisher) -> PageContent:
+    if publisher is Publisher.OTHER:
+        return sections.read(page, Sort.HOUSE_RULE)
     grammar = game_data(game, "pages").get("grammar")
-    if publisher is Publisher.OTHER or not grammar:
-        return sections.read(page, game)
+    if not grammar:
+        return sections.read(page, Sort.CORE_RULE)
     content: PageContent = import_module(f"{__package__}.{grammar}").read(page, game)
     return content
+
+
+def _series(page: Page, game: str, publisher: Publisher) -> str:
+    if page.url:
+        return page.url.split("://")[-1].rstrip("/")
+    title = slug(page.title or page.blocks[0].text[:_TITLE_CHARACTERS])
+    # Two clubs may both call theirs "House rules", and neither is a newer copy of the other.
+    file = f"/{slug(PurePosixPath(page.name).stem)}" if publisher is Publisher.OTHER else ""
+    return f"{game}/{page.form}/{title}{file}"
 
 
 def _unplaced_warning(file: str, records: list[Record]) -> list[Notice]:

@@ -1,16 +1,12 @@
 """Tables as the site prints them, less the rows that are there for narrow screens."""
 
-from itertools import zip_longest
+from itertools import pairwise
 
 
 def without_partial_rows(rows: list[list[str]]) -> list[list[str]]:
     """The rows, less empty ones and each short row whose cells the next row prints again."""
     rows = [row for row in rows if any(row)]
-    return [
-        row
-        for row, below in zip_longest(rows, rows[1:], fillvalue=[])
-        if not _is_part_of(row, below)
-    ]
+    return [row for row, below in pairwise([*rows, []]) if not _is_part_of(row, below)]
 
 
 def _is_part_of(row: list[str], below: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The Horus Heresy grammar. It goes by printed labels, so it reads text, Markdown and HTML alike."""
+"""The Horus Heresy grammar. It goes by printed labels, so it reads every form of a page alike."""
 
 from ruledex_ingest.pages.heresy.page import read
 

@@ -18,7 +18,9 @@ class Labels:
         self.chapters = frozenset(map(name_key, data["chapters"]))
         self.parts = frozenset(map(name_key, data["parts"]))
         self.holds: dict[str, str] = {name_key(name): sort for name, sort in data["holds"].items()}
-        self.sorts = {sort: re.compile(text, re.MULTILINE) for sort, text in data["sorts"].items()}
+        self.sorts: dict[str, re.Pattern[str]] = {
+            sort: re.compile(text, re.MULTILINE) for sort, text in data["sorts"].items()
+        }
         self.patterns = {name: re.compile(text) for name, text in data["patterns"].items()}
         self.columns: dict[str, list[str]] = facts["columns"]
         self.factions = frozenset(

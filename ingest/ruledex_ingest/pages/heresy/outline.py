@@ -7,12 +7,14 @@ from ruledex_ingest.pages.blocks import OPENS_BOX, TOOLTIP, Block, Page, Shape
 from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_ingest.pages.heresy.prose import opens_with_lore, term_of
 from ruledex_ingest.pages.heresy.stats import is_model_table
+from ruledex_ingest.pages.html.hints import BOOK
 from ruledex_ingest.pages.tables import without_partial_rows
 from ruledex_ingest.pages.text import looks_like_heading, spaced_prices
 from ruledex_kb.normalise import name_key
 
 POINTS = re.compile(r"(?:POINTS: |(?<![+\d,]))(\d{1,5})(?:(?<=\d) ?(?:Points ?Pts|Points|Pts)\b|$)")
 _UNIT_LINE = re.compile(r"(?i)UNIT COMPOSITION\b|TITLES:|(?:\d+ ?)?(?:Points ?)?(?:Pts)?$")
+_TITLE = re.compile(r"(?![QA]:)[\w‘]")
 _LOOK_AHEAD = 12  # blocks in which a box's second printing starts
 
 
@@ -52,13 +54,15 @@ def _tidied(block: Block, labels: Labels) -> list[Block]:
         if rows and len(cells) == len(rows):  # it only lays out its text, perhaps beside an icon
             return [replace(block, shape=Shape.PARAGRAPH, text=cell, rows=[]) for cell in cells]
         return [replace(block, rows=rows)]
+    if BOOK in block.hints:
+        return []
     text = spaced_prices(block.text)
     if text.startswith(("• ", "- ")):
         return [replace(block, shape=Shape.ITEM, text=text[2:], level=0)]
     is_tag = text.startswith(("(", "[")) or labels.find("detachment", text)
     if is_tag and block.shape is not Shape.ITEM and not block.level:
         return [replace(block, shape=Shape.PARAGRAPH, text=text)]
-    if block.shape is Shape.PARAGRAPH and looks_like_heading(text) and text[0].isalnum():
+    if block.shape is Shape.PARAGRAPH and looks_like_heading(text) and _TITLE.match(text):
         return [replace(block, shape=Shape.HEADING, text=text, level=0)]
     return [replace(block, text=text)] if text else []
 
@@ -195,14 +199,14 @@ class _Cutter:
         if block.level or OPENS_BOX in block.hints or self._leads_profile(index):
             return False
         has_markup = section.head.level > 0 or (self.boxed and TOOLTIP in block.hints)
-        if not has_markup or self.in_tooltips and TOOLTIP not in block.hints:
+        if not has_markup or (self.in_tooltips and TOOLTIP not in block.hints):
             return False
         return not (self.part and not section.title) and not self._is_titled_rule(below)
 
     def _leads_profile(self, index: int) -> bool:
         for ahead in range(index + 1, min(index + _LOOK_AHEAD, len(self.blocks))):
             block = self.blocks[ahead]
-            if block.shape is Shape.TABLE or block.level and block.shape is Shape.HEADING:
+            if block.shape is Shape.TABLE or (block.level and block.shape is Shape.HEADING):
                 return self._is_profile(ahead)
             if _UNIT_LINE.match(block.text):
                 return ahead - index <= 2

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from ruledex_ingest.pages.blocks import Block, Page, PageContent, Shape
 from ruledex_ingest.pages.heresy import sheets
@@ -15,6 +16,7 @@ from ruledex_ingest.pages.heresy.prose import term_of
 from ruledex_ingest.pages.heresy.rites import fold_lead_ins, read_rite
 from ruledex_ingest.pages.heresy.rules import read_rule, term_record
 from ruledex_ingest.pages.heresy.units import read_unit
+from ruledex_ingest.pages.wh40k.books import Books, is_books_table, read_books
 from ruledex_ingest.pages.wording import without_repeats, wording
 from ruledex_kb.games import faction_name
 from ruledex_kb.model import Kind, Notice, Record, Sort
@@ -25,6 +27,7 @@ _TITLE_JOINT = re.compile(r" [–-] |: ")
 _STEP_NUMBER = re.compile(r"^\d+\. ")
 _NOTES_SHARE = 0.7  # of a page's text in list items; the full rules pages have under 0.25
 _SHORTEST_TERM = 4
+_OPENING_WORDS = 8
 
 
 def read(page: Page, game: str) -> PageContent:
@@ -37,6 +40,7 @@ class _PageReader:
         self.sections = fold_lead_ins(outline(page, self.labels), self.labels)
         self.units = [section for section in self.sections if section.is_unit]
         self.faction = self._faction()
+        self.titles = {name_key(section.title.rpartition(": ")[2]) for section in self.sections}
         self.keys = Counter[str]()
         self.notices: list[Notice] = []
 
@@ -44,8 +48,11 @@ class _PageReader:
         set_parents(self.sections, self.labels)
         units = {section: self._unit(section) for section in self.units}
         records: list[Record] = []
+        books = next(map(read_books, filter(is_books_table, self.page.blocks)), Books())
         if self.faction and not units:
-            records.append(Record(Kind.FACTION, self.faction, faction=self.faction))
+            records.append(
+                Record(Kind.FACTION, self.faction, faction=self.faction, text=books.text)
+            )
         for section in sheets.with_titles(self.sections, units, self.labels):
             found = [units[section]] if section.is_unit else self._rules(section)
             records += self._placed(found, section)
@@ -56,7 +63,7 @@ class _PageReader:
         if not units and self._is_notes():
             for record in records:
                 record.abridged = True
-        return PageContent(records, self.notices)
+        return PageContent(records, self.notices, books.date)
 
     def _faction(self) -> str:
         """The faction that the page's title names, else the one in its address."""
@@ -90,7 +97,7 @@ class _PageReader:
     def _rules(self, section: Section) -> list[Record]:
         labels = self.labels
         body, questions = split_questions(section.body)
-        body = [block for block in body if not _is_book_table(block)]
+        body = [block for block in body if not is_books_table(block)]
         if not body or labels.find("afterword", body[0].text):
             return questions
         if section.is_term:
@@ -103,22 +110,32 @@ class _PageReader:
         records = read_rule(replace(section, body=body), default, labels)
         first = records[0]
         if not first.name:
-            first.name, first.sort = self.page.title or self.page.name, Sort.UNPLACED
+            first.name, first.sort = _opening_words(first.text or first.flavour), Sort.UNPLACED
         elif first.sort == Sort.ARMY_RULE:
             records = read_rite(first, body, labels)
         elif name_key(first.name) in labels.factions and first.kind is Kind.RULE:
             is_own = name_key(first.name) == name_key(self.faction)
             first.kind, first.sort = Kind.FACTION if is_own else Kind.KEYWORD, ""
         elif first.sort in (Sort.CORE_RULE, Sort.FACTION_RULE) and not section.tooltip:
-            terms = filter(None, map(term_of, body))
-            records += [
-                term_record(name, text, labels)
-                for name, text in terms
-                if len(name.partition(" (")[0]) >= _SHORTEST_TERM
-            ]
+            records += self._terms(body)
             # The glossary only introduces what a later chapter gives in full.
             first.abridged = any(labels.find("glossary", s.title) for s in _line_of(section.parent))
         return records + questions
+
+    def _terms(self, body: list[Block]) -> list[Record]:
+        """The terms that a section lists, but for those that have sections of their own."""
+        ruling = takewhile(lambda block: not block.text.startswith("Designer"), body)
+        terms = [term_record(*term, self.labels) for term in map(term_of, ruling) if term]
+        return [
+            term
+            for term in terms
+            if term.sort != Sort.TERM
+            or (
+                len(terms) > 1
+                and len(term.name) >= _SHORTEST_TERM
+                and name_key(term.name) not in self.titles
+            )
+        ]
 
     def _placed(self, records: list[Record], section: Section) -> list[Record]:
         """The section's records, with their scope, their keys and where they stood."""
@@ -156,5 +173,5 @@ def _line_of(section: Section | None) -> Iterator[Section]:
         section = section.parent
 
 
-def _is_book_table(block: Block) -> bool:
-    return bool(block.rows) and block.rows[0][:2] == ["Book", "Kind"]
+def _opening_words(text: str) -> str:
+    return f"Untitled: {' '.join(text.split()[:_OPENING_WORDS])}…"

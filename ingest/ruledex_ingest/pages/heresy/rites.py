@@ -1,12 +1,12 @@
 """A Rite of War: a Legion's own rule and gambit, then its reactions and detachments."""
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ruledex_ingest.pages.blocks import Block, Shape
 from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_ingest.pages.heresy.outline import Section
-from ruledex_ingest.pages.heresy.prose import leading_lore, split_summary
+from ruledex_ingest.pages.heresy.prose import leading_lore, opens_with_lore, split_summary
 from ruledex_ingest.pages.wording import wording
 from ruledex_kb.model import Kind, Record, Sort
 
@@ -36,7 +36,11 @@ def read_rite(rite: Record, body: list[Block], labels: Labels) -> list[Record]:
     records = [rite]
     lore: list[str] = []
     kept: list[Block] = []
-    starts = [n + 1 for n, block in enumerate(body) if block.text.endswith(":")]
+    starts = [
+        index
+        for index, (above, block) in enumerate(pairwise(body), 1)
+        if above.text.endswith(":") or opens_with_lore([block], labels)
+    ]
     for start, end in zip([0, *starts], [*starts, len(body)], strict=True):
         told, blocks = leading_lore(body[start:end], labels)
         lore += told
@@ -44,7 +48,7 @@ def read_rite(rite: Record, body: list[Block], labels: Labels) -> list[Record]:
         if start and (found := labels.find("gambit", body[start - 1].text)):
             own = list(takewhile(lambda block: block.shape is not Shape.HEADING, blocks))
             summary, own = split_summary(own, labels)
-            gambit = Record(Kind.RULE, found[1] or found[2], Sort.GAMBIT, summary=summary)
+            gambit = Record(Kind.RULE, found[1], Sort.GAMBIT, summary=summary)
             gambit.text, gambit.flavour = wording(own), "\n".join(told)
             records += [gambit] if own else []
     rite.text, rite.flavour = wording(kept), "\n".join(lore)

@@ -17,7 +17,8 @@ _SUMMED_UP = (Sort.SPECIAL_RULE, Sort.WARGEAR, Sort.REACTION, Sort.PSYCHIC, Sort
 _ABBREVIATED = re.compile(r"(.+) \(([A-Z]{1,3})\)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]) ?(\d)(?= (?:\+\d|Free))")
 _COMPONENTS = re.compile(r"([^:]+): (.+ \(primary\)) and (.+ \(secondary\))")
-_PROMISE = re.compile(r"\b(?:following (?:table|procedure)|table below)\b[^.\n]*[:.]$|:\Z", re.M)
+_SHOWS_TABLE = re.compile(r"(?i)\b(?:following table|table (?:shown )?(?:below|here))\b")
+_LEADS_LIST = re.compile(r"\bfollowing procedure\b[^.\n]{0,80}:|:\Z")
 _LOST = "A table or list that this rule refers to is missing from this copy of the page."
 
 
@@ -29,7 +30,11 @@ def read_rule(section: Section, default: str, labels: Labels) -> list[Record]:
     record = Record(Kind.RULE, section.title)
     body = _read_tags(record, [block for block, some in found if not some], labels)
     _read_name(record, body, labels)
-    record.sort = record.sort or _sort(record, section, body, labels) or default
+    record.sort = (
+        record.sort
+        or _sort(record, section, body, labels)
+        or _guess(record, section, body, default, labels)
+    )
     if record.kind is not Kind.RULE:
         record.sort = ""
     plain = record.sort in (Sort.CORE_RULE, Sort.UNPLACED) or section.is_term
@@ -37,12 +42,12 @@ def read_rule(section: Section, default: str, labels: Labels) -> list[Record]:
         prose.marked_lore(body) if plain and not armoury else prose.leading_lore(body, labels)
     )
     record.flavour = "\n".join(lore)
-    if record.sort in _SUMMED_UP and (lore or body[1:] and labels.step.match(body[1].text)):
+    if record.sort in _SUMMED_UP and (lore or (body[1:] and labels.step.match(body[1].text))):
         record.summary, body = prose.split_summary(body, labels)
     if record.sort == Sort.WARGEAR_LIST:
         body = _read_list(record, body)
     record.text = wording(body)
-    if not armoury and _lost_something(record.text, body):
+    if not armoury and _lost_something(record.text, body, section.tooltip):
         record.caveat = _LOST
     return _with_weapons(record, armoury, body) if armoury else [record]
 
@@ -71,6 +76,8 @@ def _read_tags(record: Record, body: list[Block], labels: Labels) -> list[Block]
             if rest := block.text[tag.end() :].strip():
                 kept.append(replace(block, text=rest))
         elif block.shape is not Shape.HEADING or name_key(block.text) != name_key(record.name):
+            if block.shape is Shape.ITEM and labels.find("detachment_terms", block.text):
+                record.kind = Kind.DETACHMENT
             kept.append(block)
     if (tag := labels.find("psychic", record.name)) and tag.start():
         record.name, record.sort = record.name[: tag.start()].strip(), Sort.PSYCHIC
@@ -110,20 +117,28 @@ def _sort(record: Record, section: Section, body: list[Block], labels: Labels) -
     if record.name.endswith("(X)"):
         return Sort.SPECIAL_RULE
     held = labels.holds.get(name_key(section.parent.title), "") if section.parent else ""
-    lore = prose.opens_with_lore(body, labels)
-    if held == Sort.MISSION or held and lore:
+    if held == Sort.MISSION or (held and prose.opens_with_lore(body, labels)):
         return held
     if section.part:
         return Sort.WARGEAR if section.part == "WARGEAR" else Sort.SPECIAL_RULE
-    if not lore and not section.tooltip:
-        return ""
-    # The rules write a piece of wargear in lower case, and a special rule with capitals.
-    carried = rf"(?:with|has|have) (?:an? |one )?(?i:{re.escape(record.name)})(?! Special Rule)"
-    if re.search(carried, text) and record.name.split()[-1].lower() in text:
-        return Sort.WARGEAR
-    if re.search(r"(?:this|NAME) Special Rule", anonymous):
-        return Sort.SPECIAL_RULE
     return ""
+
+
+def _guess(
+    record: Record, section: Section, body: list[Block], default: str, labels: Labels
+) -> str:
+    """Wargear or a special rule, by how the text speaks of it, where either may stand."""
+    lore = prose.opens_with_lore(body, labels)
+    if not section.tooltip and not (lore and default == Sort.FACTION_RULE):
+        return default
+    text, name = wording(body), re.escape(record.name)
+    # The rules write most wargear in lower case, and a special rule with capitals.
+    spelt = lore or record.name.rpartition(" ")[2].lower() in text
+    if spelt and re.search(rf"(?:with|has|have) (?:an? |one )?(?i:{name})\b(?! [A-Z])", text):
+        return Sort.WARGEAR
+    if re.search(rf"(?:this|{name}) Special Rule", text) and "Prime Advantage" not in text:
+        return Sort.SPECIAL_RULE
+    return default
 
 
 def _read_list(record: Record, body: list[Block]) -> list[Block]:
@@ -137,15 +152,16 @@ def _read_list(record: Record, body: list[Block]) -> list[Block]:
     ]
 
 
-def _lost_something(text: str, body: list[Block]) -> bool:
-    if any(block.shape is Shape.TABLE and not block.rows for block in body):
-        return True
-    listed = any(block.shape in (Shape.TABLE, Shape.ITEM) for block in body)
-    return not listed and bool(_PROMISE.search(text))
+def _lost_something(text: str, body: list[Block], tooltip: bool) -> bool:
+    """Outside a tooltip, a list that the text leads up to may be the sections after it."""
+    tables = [block.rows for block in body if block.shape is Shape.TABLE]
+    if tables or any(block.shape is Shape.ITEM for block in body):
+        return not all(tables)
+    return bool(_SHOWS_TABLE.search(text) or (tooltip and _LEADS_LIST.search(text)))
 
 
 def _with_weapons(record: Record, armoury: list[Weapon], body: list[Block]) -> list[Record]:
-    """A section about one weapon is that weapon. One about several is a rule that lists them."""
+    """A section named after a weapon is that weapon. Any other is a rule that lists them."""
     combined = _combined(armoury, body)
     if combined:
         rows = [
@@ -159,8 +175,12 @@ def _with_weapons(record: Record, armoury: list[Weapon], body: list[Block]) -> l
         for weapon in armoury + combined
     ]
     names = list(dict.fromkeys(weapon.name for weapon in records))
-    if not record.name or combined or len(names) == 1:
-        first = records[0]
+    title = name_key(record.name).removesuffix("s")
+    named = [weapon for weapon in records if name_key(weapon.name).removesuffix("s") == title]
+    if not named and (not title or (len(names) == 1 and not record.text)):
+        named = records
+    if named:
+        first = named[0]
         first.flavour, first.summary, first.text = record.flavour, record.summary, record.text
         first.details = record.details
         return records

@@ -17,6 +17,7 @@ PRICED = re.compile(r"(.+?)(?: ?\d| ?[*†]+)? (?:\+\d+ [Pp]oints?\b.*|Free)")
 _HEAD_LABEL = re.compile(r"(?i)(TITLES|UNIT COMPOSITION|ADDITIONAL|LORE):? ?(?:• )?")
 _EXTRA_MODELS = re.compile(r"\b(up to \d+ .{1,60}?) at \+(\d+) Points")
 _SWAP = re.compile(r"may be replaced with (.{1,60}?) for \+(\d+) Points")
+_NOTE = re.compile(r"(?<=\.) (?=[A-Z][A-Z ]{5,30}: )")
 _LIMIT = re.compile(r"0-\d+ ")
 _ONLY = re.compile(r" \(([^()]+) only\)$")
 _FOOTNOTE = re.compile(r" (?=[*†]\w)")
@@ -77,7 +78,9 @@ def _read_head(unit: Record, blocks: list[Block], labels: Labels) -> list[Block]
         elif label == "UNIT COMPOSITION":
             size = text
         elif label == "LORE" or FLAVOUR in block.hints:
-            lore.append(text)
+            story, *notes = _NOTE.split(text)
+            lore.append(story)
+            kept += [Block(Shape.PARAGRAPH, note) for note in notes]
         elif block.shape is Shape.TABLE:
             kept.append(block)
         elif text := _without_points(unit, text, is_title=block is blocks[0]):

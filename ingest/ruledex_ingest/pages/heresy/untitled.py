@@ -20,35 +20,39 @@ _CARD = re.compile(r"\b([A-Z][A-Z’ -]{3,40}) (\(Psychic [\w, ]+\)) ?")
 
 
 def cut(section: Section, labels: Labels) -> list[Section]:
-    """The section as one section for each thing in it. Only the first can have a title."""
+    """The section as one section for each thing in it, with any title that is left."""
     parts = [replace(section, body=[])]
     closed = False  # the open part has had its rule or its table
+    in_card = False  # before the steps of a psychic power, whose lore may use the game's words
+    after_table = False
     for block in section.body:
         for piece, title, lore in _pieces(block, labels):
             armed = bool(weapons(piece, labels))
-            after_table = bool(parts[-1].body and weapons(parts[-1].body[-1], labels))
-            if title or closed and (lore or armed and after_table):
+            if title or (after_table and not armed) or (closed and lore and not in_card):
                 parts.append(replace(section, head=replace(piece, text=title), body=[]))
                 closed = False
-            if not parts[-1].body and piece.shape is Shape.ITEM:
-                piece = replace(piece, shape=Shape.PARAGRAPH)
             parts[-1].body.append(piece)
             closed |= not lore
+            in_card = (in_card or bool(title)) and piece.shape is not Shape.ITEM
+            after_table = armed
+    if not closed and len(parts) > 1 and section.part != "WARGEAR":  # lore comes before a rule
+        last = parts.pop()
+        parts[-1].body += last.body
     return [part for part in parts if part.body]
 
 
 def _pieces(block: Block, labels: Labels) -> list[tuple[Block, str, bool]]:
-    """A block's runs of lore and of rules: each with the title before it, and whether it is lore."""
+    """A block's runs of lore and of rules: each with any title above it, and whether it is lore."""
     if block.shape in (Shape.TABLE, Shape.HEADING):
         return [(block, "", False)]
     pieces: list[tuple[Block, str, bool]] = []
     opening, *cards = _CARD.split(block.text)
-    titles = [f"{name.title()} {tag}" for name, tag in zip(cards[::3], cards[1::3], strict=True)]
+    titles = [f"{name} {tag}" for name, tag in zip(cards[::3], cards[1::3], strict=True)]
     for title, text in zip(["", *titles], [opening, *cards[2::3]], strict=True):
         runs: list[tuple[list[str], bool]] = []
         for sentence in filter(None, sentences(text.strip())):
             lore = is_lore(sentence, labels)
-            if runs and (runs[-1][1] == lore or lore and len(sentence) < _SHORTEST_LORE):
+            if runs and (runs[-1][1] == lore or (lore and len(sentence) < _SHORTEST_LORE)):
                 runs[-1][0].append(sentence)
             else:
                 runs.append(([sentence], lore and (bool(runs) or block.shape is not Shape.ITEM)))
@@ -59,7 +63,7 @@ def _pieces(block: Block, labels: Labels) -> list[tuple[Block, str, bool]]:
     return pieces
 
 
-def names_for(parts: list[Section], candidates: list[str], labels: Labels) -> list[str]:
+def names_for(parts: list[Section], candidates: list[str]) -> list[str]:
     """For each untitled part, the candidate that it defines, or the empty string."""
     texts = [fold(wording(part.body)) for part in parts]
     names = [""] * len(parts)
@@ -67,6 +71,8 @@ def names_for(parts: list[Section], candidates: list[str], labels: Labels) -> li
         naming = [index for index, text in enumerate(texts) if _defines(text, name, parts[index])]
         if len(naming) == 1 and not names[naming[0]]:
             names[naming[0]] = name
+    if len(candidates) == 1 and candidates[0] in names and parts[0].part != "WARGEAR":
+        return [candidates[0]] * len(parts)
     left = [name for name in candidates if name not in names]
     open_places = [index for index, name in enumerate(names) if not name]
     if len(left) == len(open_places) and all(part.part != "WARGEAR" for part in parts):
