@@ -8,6 +8,8 @@ from functools import lru_cache
 from ruledex_kb.normalise import tokens
 
 LONGEST_PHRASE = 5  # words
+# Entries that fold into one hit have numbers that differ only in this many low bits.
+TWIN_BITS = 10
 
 _VOWEL = re.compile("[aeiouy]")
 _ONE_SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiouy][^aeiouwxy]")
@@ -21,9 +23,10 @@ class Naming(IntEnum):
     ALIAS = 1
     SLANG = 2
     INFLECTED = 3  # the stems of its name
-    SHORT = 4  # its name without a word such as "Squad", or up to its comma
-    INITIALS = 5
-    TAIL = 6  # its name from a later word on
+    PRINTED = 4  # its name with the words of an X that it is given: "Anti-Infantry"
+    SHORT = 5  # its name without a word such as "Squad", or up to its comma
+    INITIALS = 6
+    TAIL = 7  # its name from a later word on
 
 
 @lru_cache(maxsize=65536)
@@ -61,6 +64,11 @@ def pair(first: str, second: str) -> str:
 def joined(words: Iterable[str]) -> str:
     """Words as a key of `search_names`. Unlike `name_key`, it tells `4++` from `4+++`."""
     return "".join(words)
+
+
+def is_value(word: str) -> bool:
+    """Whether a token could be the X of a rule: `2`, `4+`, `d3`, `+1`, or the letter itself."""
+    return word == "x" or (not word.isalpha() and not word.strip("+-0123456789d"))
 
 
 def letter_mask(word: str) -> int:

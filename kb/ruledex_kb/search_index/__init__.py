@@ -20,8 +20,8 @@ def build_index(db: sqlite3.Connection) -> None:
     db.execute("insert into entries_fts (entries_fts) values ('rebuild')")
     documents = read_documents(db)
     db.executemany(
-        "insert into search_entries values (?, ?, ?, ?)",
-        [(each.number, each.row, each.standing, each.twin) for each in documents],
+        "insert into search_entries values (?, ?, ?)",
+        [(each.number, each.row, each.general) for each in documents],
     )
     for game in sorted({each.game for each in documents}):
         own = [each for each in documents if each.game == game]
@@ -30,10 +30,11 @@ def build_index(db: sqlite3.Connection) -> None:
         names = name_rows(game, own, vocabulary)
         uses: Counter[str] = Counter()
         postings = posting_rows(game, current, vocabulary, uses)
+        phrases = vocabulary.phrase_rows()
         words = word_rows(game, current, vocabulary, uses)
-        db.executemany("insert into search_names values (?, ?, ?, ?)", names)
+        db.executemany("insert into search_names values (?, ?, ?, ?, ?)", names)
         db.executemany("insert into search_postings values (?, ?, ?, ?, ?)", postings)
-        db.executemany("insert into search_phrases values (?, ?, ?, ?)", vocabulary.phrase_rows())
+        db.executemany("insert into search_phrases values (?, ?, ?, ?)", phrases)
         db.executemany("insert into search_words values (?, ?, ?, ?, ?)", words)
         db.executemany(
             "insert into search_spellings values (?, ?, ?, ?, ?)", spelling_rows(game, names, words)

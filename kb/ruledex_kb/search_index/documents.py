@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from ruledex_kb.games import game_data
 from ruledex_kb.model import Kind, Sort, Status
 from ruledex_kb.normalise import tokens, wording_key
+from ruledex_kb.search_terms import TWIN_BITS
 
 _ENTRIES = """
     select e.rowid as row, e.*, parent.name as parent from entries e
     left join entries parent on parent.id = e.parent_id order by e.id"""
 _ALIASES = "select entry_id, alias from aliases where type != 'id' order by 1, 2"
+_PARAMETERS = """
+    select distinct target_id, parameter from links where parameter is not null order by 1, 2"""
 _WEAPON_RULES = """
     select distinct entry_id, cell.value from profiles, json_each(stats) cell
     where cell.key in ('Keywords', 'Special Rules', 'Traits') order by 1, 2"""
@@ -29,6 +32,7 @@ class Document:
     key: str
     words: list[str]  # of its name
     aliases: list[str]
+    parameters: list[str]  # each X that it is given
     setting: str  # its section, faction, detachment and owner
     text: str
     current: bool
@@ -36,12 +40,12 @@ class Document:
     standing: float
     likeness: tuple[object, ...]  # equal for entries that fold into one hit
     number: int = 0
-    twin: int = 0
 
 
 def read_documents(db: sqlite3.Connection) -> list[Document]:
     """Every entry, numbered from the highest standing down."""
     aliases, weapon_rules = _grouped(db, _ALIASES), _grouped(db, _WEAPON_RULES)
+    parameters = _grouped(db, _PARAMETERS)
     cursor = db.cursor()
     cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
     entries = cursor.execute(_ENTRIES).fetchall()
@@ -59,6 +63,7 @@ def read_documents(db: sqlite3.Connection) -> list[Document]:
                 key=entry["key"],
                 words=[word for word in tokens(entry["name"]) if word != "x"],
                 aliases=aliases.get(entry["id"], []),
+                parameters=parameters.get(entry["id"], []),
                 setting=" ".join(filter(None, setting)),
                 text="\n".join(
                     (entry["summary"] or "", entry["text"], *weapon_rules.get(entry["id"], ()))
@@ -70,11 +75,15 @@ def read_documents(db: sqlite3.Connection) -> list[Document]:
             )
         )
     documents.sort(key=lambda each: -each.standing)
-    twins: dict[tuple[object, ...], int] = {}
-    for number, document in enumerate(documents):
-        document.number = number
-        document.twin = twins.setdefault(document.likeness, number)
-    return documents
+    twins = defaultdict(list)
+    for document in documents:
+        twins[document.likeness].append(document)
+    first = 0
+    for group in twins.values():
+        for number, document in enumerate(group, first << TWIN_BITS):
+            document.number = number
+        first = (group[-1].number >> TWIN_BITS) + 1
+    return sorted(documents, key=lambda each: each.number)
 
 
 def _is_general(entry: sqlite3.Row) -> bool:

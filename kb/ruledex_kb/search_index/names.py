@@ -7,9 +7,9 @@ from ruledex_kb.model import Kind
 from ruledex_kb.normalise import name_key, tokens
 from ruledex_kb.search_index.documents import Document
 from ruledex_kb.search_index.vocabulary import Vocabulary
-from ruledex_kb.search_terms import Naming, joined, stem, stems
+from ruledex_kb.search_terms import Naming, is_value, joined, stem, stems
 
-NameRow = tuple[str, str, int, int]
+NameRow = tuple[str, str, int, int, float]
 
 _EPITHET = re.compile(r",| \(| [-–] |:")
 _LONGEST_NAME = 8  # words; a longer one is a sentence
@@ -25,7 +25,12 @@ def name_rows(game: str, documents: list[Document], vocabulary: Vocabulary) -> l
             for key in (joined(tokens(saying)), joined(stems(saying))):
                 place = (key, document.number)
                 surest[place] = min(surest.get(place, Naming.TAIL), Naming.SLANG.value)
-    return sorted((key, game, naming, number) for (key, number), naming in surest.items() if key)
+    standings = {document.number: document.standing for document in documents}
+    return sorted(
+        (key, game, naming, number, standings[number])
+        for (key, number), naming in surest.items()
+        if key
+    )
 
 
 def _keys(document: Document, vocabulary: Vocabulary) -> Iterator[tuple[str, Naming]]:
@@ -35,6 +40,9 @@ def _keys(document: Document, vocabulary: Vocabulary) -> Iterator[tuple[str, Nam
         yield name_key(alias), Naming.ALIAS
     roots = list(map(stem, words))
     yield joined(roots), Naming.INFLECTED
+    for parameter in document.parameters:
+        value = [stem(word) for word in tokens(parameter) if not is_value(word)]
+        yield joined(roots + value), Naming.PRINTED
     if not document.current or document.kind == Kind.FAQ or not 1 < len(words) <= _LONGEST_NAME:
         return
     yield joined(root for root in roots if root not in vocabulary.droppable), Naming.SHORT

@@ -8,6 +8,7 @@ the head of each list.
 import math
 from array import array
 from collections import Counter, defaultdict
+from itertools import combinations, starmap
 
 from ruledex_kb.games import game_data
 from ruledex_kb.model import Kind
@@ -72,5 +73,6 @@ def _counts(
     add(terms(stems(" ".join(document.aliases)), False), fields["alias"])
     add(terms(list(dict.fromkeys(stems(document.setting))), False), fields["setting"])
     for saying in talk:
-        add(terms(stems(saying), True), fields["talk"])
+        said = terms(stems(saying), False)
+        add(said + list(starmap(pair, combinations(said, 2))), fields["talk"])
     return counts

@@ -3,12 +3,11 @@ create virtual table entries_fts using fts5 (
     name, text, content="entries", tokenize="porter unicode61 remove_diacritics 2"
 );
 
--- The rest is private to search. An entry's number is its rank by standing, the highest first.
+-- The rest is private to search. Entries are numbered by standing, the highest first.
 create table search_entries (
     number integer primary key,
     entry_row integer not null unique, -- The rowid in `entries`.
-    standing real not null,
-    twin integer not null -- The lowest number among the entries that fold with this one.
+    general integer not null -- 1 for an official rule that holds for every faction.
 );
 
 create table search_names (
@@ -16,6 +15,7 @@ create table search_names (
     game text not null,
     naming integer not null,
     number integer not null,
+    standing real not null,
     primary key (key, game, naming, number)
 ) without rowid;
 
@@ -26,12 +26,12 @@ create table search_postings (
     numbers blob not null, -- 32-bit entry numbers, the heaviest first.
     weights blob not null, -- A 32-bit float for each.
     primary key (term, game)
-) without rowid;
+);
 
 create table search_phrases (
     phrase text not null, -- Stems, with spaces between.
     game text not null,
-    role text not null, -- filler, asking, slang or talk.
+    role text not null, -- filler, asking, nickname (for a name), slang (for a word) or talk.
     meaning text not null, -- Words, with | between alternatives.
     primary key (phrase, game, role)
 ) without rowid;

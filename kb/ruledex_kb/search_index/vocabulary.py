@@ -64,7 +64,7 @@ class Vocabulary:
         for word in self._talk["asking"].split():
             add(word, "asking")
         for saying, meant in self.slang():
-            add(saying, "slang", " ".join(meant[0].words))
+            add(saying, "nickname", " ".join(meant[0].words))
         for role, data in (("slang", self._slang), ("talk", self._talk)):
             for meaning, sayings in data.get("words", {}).items():
                 for saying in sayings:

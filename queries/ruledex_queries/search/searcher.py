@@ -1,24 +1,42 @@
 """The one search behind the CLI, the API and the site."""
 
-import json
 import sqlite3
-from array import array
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ruledex_kb.normalise import name_key, tokens
-from ruledex_kb.search_terms import Naming, joined, stems
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.limits import QUERY_CHARACTERS
+from ruledex_kb.normalise import clean, fold, name_key, tokens
+from ruledex_kb.search_terms import TWIN_BITS, joined
 from ruledex_queries.entries import BRIEF_COLUMNS, Brief
+from ruledex_queries.search.index import Index
+from ruledex_queries.search.matching import Match
+from ruledex_queries.search.own_aliases import own_aliases
 from ruledex_queries.search.results import Hit, Results
+from ruledex_queries.search.scoring import Scores
+from ruledex_queries.search.snippets import snippet, stat_line
+from ruledex_queries.search.spelling import near_names, slips_allowed
+from ruledex_queries.search.syntax import Clause, has_operators, parse
+from ruledex_queries.search.weights import Tier
 
-_ROWS = f"""
-    select {BRIEF_COLUMNS}, e.text from json_each(?) j
-    join search_entries s on s.number = j.value join entries e on e.rowid = s.entry_row
-    order by j.key"""
+if TYPE_CHECKING:
+    from ruledex_queries.search.filters import Filters
+
+_HIT_COLUMNS = f"""
+    {BRIEF_COLUMNS}, e.text, e.summary,
+    (select stats from profiles where entry_id = e.id order by rowid limit 1)"""
+_STRAIGHT_QUOTES = str.maketrans("“”„″", '""""')
+_COMPLETIONS_READ = 8  # for each that is shown, since namesakes are shown once
 
 
 class Searcher:
+    """Holds nothing but its arguments, so it is cheap to make and safe to share."""
+
     def __init__(self, db: sqlite3.Connection, aliases_file: Path | None = None) -> None:
         self._db = db
+        self._aliases_file = aliases_file
 
     def search(
         self,
@@ -31,46 +49,143 @@ class Searcher:
         offset: int = 0,
         explain: bool = False,
     ) -> Results:
-        scores: dict[int, float] = {}
-        for term in stems(query):
-            for rarity, numbers, weights in self._db.execute(
-                "select rarity, numbers, weights from search_postings where term = ? and game = coalesce(?, game)",
-                (term, game),
-            ):
-                for number, weight in zip(array("I", numbers), array("f", weights), strict=True):
-                    scores[number] = scores.get(number, 0) + rarity * weight
-        order = list(
-            dict.fromkeys(
-                self._names(query, game, Naming.SHORT) + sorted(scores, key=lambda n: -scores[n])
-            )
-        )
-        rows = [
-            row
-            for row in self._db.execute(_ROWS, (json.dumps(order[:500]),))
-            if kind in (None, row["kind"]) and faction in (None, row["faction"])
-        ]
-        hits = [
-            Hit(*row[:-1], " ".join(row[-1][:160].split()), [], 0, [])
-            for row in rows[offset : offset + limit]
-        ]
-        return Results(hits, len(rows) > offset + limit, None, [])
+        """Ranked hits. No query raises: what cannot be used is told in `messages`."""
+        if len(query) > QUERY_CHARACTERS:
+            return Results([], False, None, [f"A query can be {QUERY_CHARACTERS} characters long."])
+        index, own = Index(self._db, game), own_aliases(self._aliases_file)
+        text, clauses, orders = self._parts(index, clean(query).translate(_STRAIGHT_QUOTES))
+        for field, value in (("kind", kind), ("faction", faction)):
+            if value:
+                clauses.append(Clause("filter", clean(value), field, ":"))
+        match = Match(index, text, own)
+        match.correct()
+        try:
+            scores = self._scores(index, match, text, clauses, bool(orders))
+            ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+            for order in reversed(orders):
+                ranked = self._sorted(index, ranked, order)
+        except RuledexError as error:
+            return Results([], False, None, [*own.problems, str(error)])
+        offset, end = max(offset, 0), max(offset, 0) + max(limit, 0)
+        shown = _folded(ranked, end + 1)
+        hits = list(self._hits(index, match, shown[offset:end], ranked, explain))
+        return Results(hits, len(shown) > end, match.corrected, list(own.problems))
 
     def complete(self, prefix: str, game: str | None = None, limit: int = 8) -> list[Brief]:
-        query = "select distinct number from search_names where key between ?1 and ?1 || 'zz' and game = coalesce(?2, game) order by number limit ?3"
-        return self._briefs(
-            [row[0] for row in self._db.execute(query, (name_key(prefix), game, limit))]
-        )
+        """Current entries whose name, or a later word of it, starts so: one for each name."""
+        index, key = Index(self._db, game), name_key(clean(prefix[:QUERY_CHARACTERS]) + ".")
+        if not key or limit < 1:
+            return []
+        names = Match(
+            index, clean(prefix[:QUERY_CHARACTERS]), own_aliases(self._aliases_file)
+        ).names
+        sure = sorted((n for n in names if names[n].tier >= Tier.SLANG), key=lambda n: names[n][:2])
+        started = [row.number for row in index.starting(key, min(limit, 1000) * _COMPLETIONS_READ)]
+        found: dict[tuple[str, str], Brief] = {}
+        for entry in index.briefs(_folded([*reversed(sure), *started], limit * 3)):
+            if entry.status == "current" and entry.kind != "faq":
+                found.setdefault((entry.game, name_key(entry.name)), entry)
+        return list(found.values())[:limit]
 
     def named(self, name: str, game: str | None = None) -> list[Brief]:
-        return self._briefs(self._names(name, game, Naming.INFLECTED))
+        """The entries that slang, an alias or a printed form surely means."""
+        index = Index(self._db, game)
+        found = self._meant(index, name)
+        for wanted in (
+            lambda entry: entry.status == "current",
+            lambda entry: not entry.mode and entry.sort != "house-rule",
+            lambda entry: entry.kind != "keyword",
+        ):
+            found = list(filter(wanted, found)) or found
+        return found
 
     def suggest(self, name: str, game: str | None = None, limit: int = 5) -> list[Brief]:
-        return list(self.search(name, game=game, limit=limit).hits)
+        """Entries with a name like this one, the nearest first."""
+        index, words = Index(self._db, game), tokens(clean(name[:QUERY_CHARACTERS]))
+        key = joined(words)
+        match = Match(index, " ".join(words), own_aliases(self._aliases_file))
+        match.correct()
+        scores = match.scores(None)
+        ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+        near = [row.number for row in near_names(index, key, slips_allowed(key))]
+        numbers = [*(number for number in ranked if number in match.names), *near, *ranked]
+        return index.briefs(_folded(numbers, limit))
 
-    def _names(self, name: str, game: str | None, naming: Naming) -> list[int]:
-        query = "select number from search_names where key in (?, ?, ?) and game = coalesce(?, game) and naming <= ? order by naming, number"
-        keys = (name_key(name), joined(tokens(name)), joined(stems(name)))
-        return [row[0] for row in self._db.execute(query, (*keys, game, naming))]
+    def _meant(self, index: Index, name: str) -> list[Brief]:
+        names = Match(index, clean(name[:QUERY_CHARACTERS]), own_aliases(self._aliases_file)).names
+        surest = max([Tier.SHORT, *(named.tier for named in names.values())])
+        return index.briefs(sorted(number for number in names if names[number].tier == surest))
 
-    def _briefs(self, numbers: list[int]) -> list[Brief]:
-        return [Brief(*row[:-1]) for row in self._db.execute(_ROWS, (json.dumps(numbers),))]
+    def _parts(self, index: Index, query: str) -> tuple[str, list[Clause], list[str]]:
+        """The words to rank by, the clauses that must hold, and the orders asked for."""
+        if not has_operators(query) or self._is_a_name(query):
+            return query, [], []
+        clauses, orders = [], []
+        parsed = parse(query)
+        for clause in parsed:
+            if clause.field.lower() == "sort":
+                orders.append(clause.text.lower())
+            elif clause.type != "word":
+                clauses.append(clause)
+        return " ".join(word for clause in parsed for word in _wanted(clause)), clauses, orders
+
+    def _is_a_name(self, query: str) -> bool:
+        """A name can look like syntax: DEATH OR GLORY."""
+        named = self._db.execute("select name from entries where key = ?", (name_key(query),))
+        return any(fold(name) == fold(query) for (name,) in named)
+
+    def _scores(
+        self, index: Index, match: Match, text: str, clauses: list[Clause], ordered: bool
+    ) -> Scores:
+        if not clauses and (tokens(text) or not ordered):
+            return match.scores(None)
+        allowed = self._filters(index).allowed(clauses)
+        optional = {word for clause in clauses for word in tokens(" ".join(_wanted(clause)))}
+        scores = match.scores(allowed, optional)
+        if optional.issuperset(tokens(text)):
+            return dict.fromkeys(allowed, 0.0) | scores
+        return scores
+
+    def _sorted(self, index: Index, ranked: list[int], order: str) -> list[int]:
+        keys = self._filters(index).sort_keys(order.removeprefix("-"))
+        having = [number for number in ranked if number in keys]
+        having.sort(key=keys.__getitem__, reverse=order.startswith("-"))
+        return having + [number for number in ranked if number not in keys]
+
+    def _filters(self, index: Index) -> "Filters":
+        from ruledex_queries.search.filters import Filters
+
+        return Filters(index, lambda name: self._meant(index, name))
+
+    def _hits(
+        self, index: Index, match: Match, page: list[int], ranked: list[int], explain: bool
+    ) -> Iterator[Hit]:
+        roots = match.roots()
+        twins = Counter(number >> TWIN_BITS for number in ranked)
+        for number, row in zip(page, index.entries(_HIT_COLUMNS, page), strict=True):
+            *brief, text, summary, stats = row
+            by_name = number in match.names
+            if stats and (by_name or not text or not roots):
+                text = stat_line(stats)
+            passage, marks = snippet(text or summary or "", roots, by_name)
+            why = (list(match.explain(number)) or ["passes the filters"]) if explain else []
+            yield Hit(*brief, passage, marks, twins[number >> TWIN_BITS] - 1, why)
+
+
+def _wanted(clause: Clause) -> Iterator[str]:
+    """The words and phrases of a clause that a hit should hold."""
+    if clause.type in ("word", "phrase"):
+        yield clause.text
+    elif clause.type != "none":
+        for part in clause.parts:
+            yield from _wanted(part)
+
+
+def _folded(ranked: list[int], most: int) -> list[int]:
+    """The first of each set of near-identical entries."""
+    firsts: dict[int, int] = {}
+    for number in ranked:
+        if len(firsts) >= most:
+            break
+        firsts.setdefault(number >> TWIN_BITS, number)
+    return list(firsts.values())

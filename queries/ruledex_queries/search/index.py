@@ -1,0 +1,113 @@
+"""Reading the index that `ruledex_kb.search_index` wrote, for some of its games."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ruledex_kb.search_terms import Naming
+from ruledex_queries.entries import BRIEF_COLUMNS, Brief
+
+
+class Postings(NamedTuple):
+    rarity: float
+    numbers: Sequence[int]
+    weights: Sequence[float]
+
+
+class Word(NamedTuple):
+    uses: int  # in how many entries' text
+    named: int  # in how many names and vocabularies
+
+
+class NameRow(NamedTuple):
+    key: str
+    naming: int
+    number: int
+    standing: float
+
+
+class Index:
+    """Each look-up takes all its keys at once: a statement costs more than a row."""
+
+    def __init__(self, db: sqlite3.Connection, game: str | None) -> None:
+        self.db = db
+        self.game = game
+
+    def names(self, keys: Iterable[str]) -> list[NameRow]:
+        return list(map(NameRow._make, self._rows(_NAMES, keys)))
+
+    def starting(self, prefix: str, limit: int) -> list[NameRow]:
+        """Those whose name starts with a key, and then those with a later word that does."""
+        found = self.db.execute(_STARTING, (prefix, self.game, limit))
+        return list(map(NameRow._make, found))
+
+    def words(self, words: Iterable[str]) -> dict[str, Word]:
+        return {word: Word(uses, named) for word, uses, named in self._rows(_WORDS, words)}
+
+    def sounding(self, sound: str) -> list[str]:
+        return [word for (word,) in self._rows(_SOUNDING, [sound])]
+
+    def spellings(self, whole_names: bool, lengths: range) -> list[sqlite3.Row]:
+        """For each length: it, the letter masks of its spellings, and those end to end."""
+        bounds = (lengths.start, lengths.stop - 1)
+        return self.db.execute(_SPELLINGS, (whole_names, self.game, *bounds)).fetchall()
+
+    def phrases(self, phrases: Iterable[str]) -> list[sqlite3.Row]:
+        """The game, phrase, role and meaning of each that the vocabularies hold."""
+        return self._rows(_PHRASES, phrases)
+
+    def postings(self, terms: Iterable[str], game: str) -> dict[str, Postings]:
+        return {
+            term: Postings(rarity, memoryview(numbers).cast("I"), memoryview(weights).cast("f"))
+            for term, rarity, numbers, weights in self.db.execute(_POSTINGS, (listed(terms), game))
+        }
+
+    def games(self) -> list[str]:
+        if self.game is not None:
+            return [self.game]
+        return [game for (game,) in self.db.execute("select id from games order by id")]
+
+    def briefs(self, numbers: Iterable[int]) -> list[Brief]:
+        return [Brief(*row) for row in self.entries(BRIEF_COLUMNS, numbers)]
+
+    def entries(self, columns: str, numbers: Iterable[int]) -> list[sqlite3.Row]:
+        """Columns of `entries e` and `search_entries s`, in the order of the numbers."""
+        query = f"""
+            select {columns} from json_each(?) j
+            cross join search_entries s on s.number = j.value
+            cross join entries e on e.rowid = s.entry_row"""
+        return self.db.execute(query, (listed(numbers),)).fetchall()
+
+    def _rows(self, query: str, keys: Iterable[str]) -> list[sqlite3.Row]:
+        return self.db.execute(query, (listed(keys), self.game)).fetchall()
+
+
+def listed(values: Iterable[object]) -> str:
+    """Values as one parameter, for `json_each`."""
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+_IN_GAME = "(?2 is null or game = ?2)"
+_NAMES = f"""
+    select n.key, naming, number, standing from json_each(?1) j
+    cross join search_names n on n.key = j.value where {_IN_GAME}"""
+_STARTING = f"""
+    select key, min(naming) as surest, number, standing from search_names
+    where key >= ?1 and key < ?1 || char(1114111) and {_IN_GAME}
+        and naming in ({Naming.NAME}, {Naming.ALIAS}, {Naming.TAIL})
+    group by number order by surest = {Naming.TAIL}, number limit ?3"""
+_WORDS = f"""
+    select word, sum(uses), sum(named) from search_words
+    where word in (select value from json_each(?1)) and {_IN_GAME} group by word"""
+_SOUNDING = f"""
+    select word from search_words where sound in (select value from json_each(?1)) and {_IN_GAME}"""
+_SPELLINGS = f"""
+    select length, masks, spellings from search_spellings
+    where whole_names = ?1 and length between ?3 and ?4 and {_IN_GAME}"""
+_PHRASES = f"""
+    select game, phrase, role, meaning from json_each(?1) j
+    cross join search_phrases on phrase = j.value where {_IN_GAME}"""
+_POSTINGS = """
+    select term, rarity, numbers, weights from json_each(?) j
+    cross join search_postings on term = j.value and game = ?"""

@@ -1,0 +1,130 @@
+"""From the words of a query to ranked entries: names first, then typos, then the text."""
+
+from collections.abc import Iterable, Iterator
+
+from ruledex_kb.normalise import name_key, tokens
+from ruledex_kb.search_terms import Naming, joined, stem
+from ruledex_queries.search import spelling
+from ruledex_queries.search.index import Index
+from ruledex_queries.search.naming import Named, Names, by_guess, by_name
+from ruledex_queries.search.own_aliases import OwnAliases
+from ruledex_queries.search.reading import read, spans
+from ruledex_queries.search.scoring import Scores, Scoring
+from ruledex_queries.search.weights import TIER_POINTS, Tier
+
+_LONGEST_NAME = 7  # words
+
+
+class Match:
+    """What some words were taken to mean."""
+
+    def __init__(self, index: Index, text: str, own: OwnAliases) -> None:
+        self._index = index
+        self._scorings: list[Scoring] = []
+        self.corrected: str | None = None
+        meant = own.meant(tokens(text), index.games()) if own.meanings else []
+        self._take(text)
+        if not self.names and own.meanings and not meant:
+            self._take(self._with_own_aliases(own))
+        for game, meaning in meant:
+            self._add_own_alias(Index(index.db, game), meaning)
+        if self.names or not self._words:
+            return
+        if self._words[-1] not in self._known or len(self._words) > 1:
+            self._guess()
+
+    def correct(self) -> None:
+        """If the words name nothing, try them as a mistyped name, and then one by one."""
+        if self.names or not self._words:
+            return
+        words, key = self._words, joined(self._words)
+        doubtful = spelling.suspects(words, self._known)
+        unknown = any(word not in self._known for word in doubtful)
+        question = any(reading.question for reading in self._readings)
+        if len(words) <= _LONGEST_NAME and (unknown or (doubtful and len(key) > 6)):
+            slips = spelling.slips_allowed(key) if unknown else 1
+            if self._take_near_name(slips):
+                return
+        fixed = spelling.corrected_words(self._index, words, self._known, question)
+        if fixed != words:
+            self._take(" ".join(fixed))
+            self.corrected = " ".join(fixed)
+
+    def scores(self, allowed: set[int] | None, optional: Iterable[str] = ()) -> Scores:
+        """Each entry's score. A filtered entry must hold every keyword but the optional ones."""
+        self._scorings = [Scoring(self._index, each, allowed) for each in self._readings]
+        if allowed is None and self._may_be_a_real_word_typo() and self._take_near_name(1):
+            return self.scores(allowed)
+        scores: Scores = {}
+        for scoring, reading in zip(self._scorings, self._readings, strict=True):
+            if allowed is None or reading.question:
+                scores |= scoring.scores
+            else:
+                scores |= scoring.holding_all_but(set(map(stem, optional)))
+        for number, named in self.names.items():
+            if allowed is None or number in allowed:
+                scores[number] = named.tier * TIER_POINTS + named.standing
+        return scores
+
+    def roots(self) -> dict[str, float]:
+        """The stems to look for in a snippet, and what each is worth."""
+        return {root: worth for scoring in self._scorings for root, worth in scoring.roots()}
+
+    def explain(self, number: int) -> Iterator[str]:
+        if named := self.names.get(number):
+            yield f"the query is {named.reason} (tier {named.tier}); standing {named.standing:.2f}"
+            return
+        for scoring in self._scorings:
+            if number in scoring.scores:
+                yield f"score {scoring.scores[number]:.1f}: {', '.join(scoring.explain(number))}"
+
+    def _take(self, text: str) -> None:
+        self._words = tokens(text)
+        self._known = self._index.words(self._words)
+        self._readings = read(self._index, self._words, self._known)
+        self.names: Names = by_name(self._index, text, self._words, self._readings)
+
+    def _guess(self) -> None:
+        guessed = by_guess(self._index, self._words)
+        last = self._known.get(self._words[-1])
+        if last is None or len(self._words[-1]) < 4 or not last.uses:
+            self.names = guessed
+
+    def _take_near_name(self, slips: int) -> bool:
+        near = spelling.near_names(self._index, joined(self._words), slips)
+        if not near:
+            return False
+        (entry,) = self._index.briefs([near[0].number])
+        self._take(entry.name)
+        self.corrected = entry.name
+        if near[0].naming != Naming.NAME:
+            self.names[near[0].number] = Named(Tier.NAME, 10 + near[0].standing, "its name")
+        return True
+
+    def _may_be_a_real_word_typo(self) -> bool:
+        """Each word of "heavy bolster" is a word, but no entry holds them all."""
+        if self.names or self.corrected or not 1 < len(self._words) < 4:
+            return False
+        return not any(scoring.has_full_match() for scoring in self._scorings)
+
+    def _with_own_aliases(self, own: OwnAliases) -> str:
+        """The words, with each of the user's aliases among them spelled out."""
+        parts, done, games = list(self._words), 0, self._index.games()
+        for start, end in spans(len(parts)):
+            if start >= done and (meant := own.meant(self._words[start:end], games)):
+                parts[start:end] = [meant[0][1].rpartition("/")[2]] + [""] * (end - start - 1)
+                done = end
+        return " ".join(parts)
+
+    def _add_own_alias(self, index: Index, meaning: str) -> None:
+        query = """
+            select s.number from search_entries s join entries e on e.rowid = s.entry_row
+            where e.game = ?2 and e.id in (
+                select ?1 union select entry_id from aliases where key = ?1 and type = 'id')"""
+        standings = {number: 1.0 for (number,) in index.db.execute(query, (meaning, index.game))}
+        if not standings:
+            rows = [row for row in index.names([name_key(meaning)]) if row.naming <= Naming.SHORT]
+            surest = min((row.naming for row in rows), default=0)
+            standings = {row.number: row.standing for row in rows if row.naming == surest}
+        for number, standing in standings.items():
+            self.names[number] = Named(Tier.OWN_ALIAS, standing, "your alias for it")

@@ -1,0 +1,108 @@
+"""What the words of a query mean in one game: fillers dropped, slang and table talk translated."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruledex_kb.search_terms import LONGEST_PHRASE, pair, stem
+from ruledex_queries.search import weights
+from ruledex_queries.search.index import Index, Word
+
+Phrases = dict[str, dict[str, str]]  # phrase, then role, to meaning
+
+
+class Idea(NamedTuple):
+    """One word that matters, and the terms that can stand for it, each with its weight."""
+
+    root: str
+    terms: dict[str, float]
+
+
+class Reading(NamedTuple):
+    game: str
+    roots: list[str]  # every word's stem
+    spelled_out: list[str]  # the same, with slang replaced
+    ideas: list[Idea]
+    question: bool
+
+    def pairs(self) -> set[str]:
+        """The terms for words that stand near each other, or for their meanings."""
+        singles = [[term for term in idea.terms if " " not in term][:3] for idea in self.ideas]
+        reach = 3 if self.question else 1
+        return {
+            pair(first, second)
+            for place, firsts in enumerate(singles)
+            for seconds in singles[place + 1 : place + 1 + reach]
+            for first in firsts
+            for second in seconds
+        }
+
+
+def read(index: Index, words: list[str], known: dict[str, Word]) -> list[Reading]:
+    """One reading for each game that is searched."""
+    roots = list(map(stem, words))
+    phrases: dict[str, Phrases] = defaultdict(lambda: defaultdict(dict))
+    wanted = {" ".join(roots[start:end]) for start, end in spans(len(roots))}
+    for game, phrase, role, meaning in index.phrases(wanted):
+        phrases[game][phrase][role] = meaning
+    foreign = [word not in known or known[word].uses <= _STRAY_USES for word in words]
+    return [_reading(game, roots, foreign, phrases[game]) for game in index.games()]
+
+
+def spans(length: int) -> Iterator[tuple[int, int]]:
+    """Each run of words that could be a phrase, the longest first at each start."""
+    for start in range(length):
+        for end in range(min(length, start + LONGEST_PHRASE), start, -1):
+            yield start, end
+
+
+_STRAY_USES = 2  # a word that the rules use no more often than this can still be slang
+
+
+def _reading(game: str, roots: list[str], foreign: list[bool], phrases: Phrases) -> Reading:
+    roles = [phrases.get(root, {}) for root in roots]
+    filler = ["filler" in role or "asking" in role for role in roles]
+    question = len(roots) >= weights.QUESTION_WORDS or any("asking" in role for role in roles)
+    if all(filler):
+        filler = [False] * len(roots)
+    terms = [{} if skip else {root: 1.0} for root, skip in zip(roots, filler, strict=True)]
+    spelled = [[root] for root in roots]
+    done = 0
+    for start, end in spans(len(roots)):
+        meanings = phrases.get(" ".join(roots[start:end]), {})
+        places = [place for place in range(start, end) if not filler[place]]
+        if not meanings or (not places and end - start == 1):
+            continue
+        is_slang = any(foreign[place] for place in places)
+        slang = meanings.get("slang") or (is_slang and meanings.get("nickname"))
+        if slang and start >= done:
+            spelled[start:end] = [_roots(slang.split("|")[0])] + [[]] * (end - start - 1)
+            done = end
+        for role, meaning in meanings.items():
+            weight = 1.0 if is_slang and role != "talk" else weights.TALK
+            for term in _terms(meaning):
+                for place in places or [start]:
+                    terms[place].setdefault(term, weight)
+    ideas = []
+    for root, meant, own in zip(roots, spelled, terms, strict=True):
+        if meant != [root] and not question:
+            # Word by word, it also finds the entries that only mention the name.
+            ideas += [Idea(part, {part: 1.0, root: 1.0}) for part in meant]
+        elif own:
+            ideas.append(Idea(root, own))
+    unique = list({idea.root: idea for idea in ideas}.values())
+    return Reading(game, roots, [root for meant in spelled for root in meant], unique, question)
+
+
+def _roots(meaning: str) -> list[str]:
+    return list(map(stem, meaning.split()))
+
+
+def _terms(meanings: str) -> Iterator[str]:
+    """A meaning of several words stands as its first and last, or first two, side by side."""
+    for roots in map(_roots, meanings.split("|")):
+        if len(roots) == 1:
+            yield roots[0]
+        elif roots:
+            yield pair(roots[0], roots[1])
+            yield pair(roots[0], roots[-1])

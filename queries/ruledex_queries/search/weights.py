@@ -1,0 +1,28 @@
+"""The weights applied at query time. docs/search.md gives the effect of each."""
+
+from enum import IntEnum
+
+
+class Tier(IntEnum):
+    """How a query names an entry. A higher tier always ranks first, whatever the words score."""
+
+    WORDS = 0
+    GUESSED = 1  # its initials, or a name that is not finished
+    ASKED_ABOUT = 2  # its name, among fillers: "how does deep strike work"
+    SHORT = 3
+    INFLECTED = 4  # a plural, or its name with a value of X
+    SLANG = 5
+    ALIAS = 6
+    NAME = 7
+    OWN_ALIAS = 8  # from the user's aliases.toml
+
+
+TIER_POINTS = 1000.0  # more than any words can score
+
+TALK = 0.8  # the rulebook's word for a word of table talk, against the word itself
+PAIR = 0.4  # two words of the query side by side in an entry
+NAME_IN_QUERY = 0.3  # a whole name within a longer query
+COVERAGE_OF_KEYWORDS = 2.0  # the power of the share of the query's words that an entry holds
+COVERAGE_OF_QUESTION = 0.7
+DEPTH = 200  # how many of a term's heaviest entries count without holding the other words
+QUESTION_WORDS = 4  # a query of this many words is read as a question
