@@ -1,7 +1,6 @@
 """Any HTML to a page of blocks."""
 
 import re
-from copy import copy
 from functools import lru_cache
 from itertools import accumulate
 
@@ -22,7 +21,7 @@ _LONGEST_REMEMBERED = 200_000
 
 
 def parse(document: Document) -> Page:
-    """The blocks of a page, without its menus and adverts."""
+    """The blocks of a page, without its menus and adverts. Pages share their tooltips' blocks."""
     # Tooltips are most of a page, and the same on each, but for their numbers.
     main, *tooltips = document.text.split(selectors.TOOLTIPS_START)
     try:
@@ -31,7 +30,7 @@ def parse(document: Document) -> Page:
         for markup in tooltips:
             markup = selectors.TOOLTIP_NUMBER.sub("tooltip", markup)
             read = _remembered_tooltip if len(markup) < _LONGEST_REMEMBERED else _tooltip
-            blocks += map(copy, read(markup))
+            blocks += read(markup)
     except TooDeepError:
         message = f"its elements are nested more than {MARKUP_DEPTH} deep"
         raise RuledexError(f"{document.name}: {message}") from None

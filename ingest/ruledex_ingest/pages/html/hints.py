@@ -6,6 +6,7 @@ SUB_HEADING = "sub-heading"
 OPTION = "option"  # the name of one of the choices that a rule offers
 CARD = "card"  # in a box of its own: the section around it goes on afterwards
 CARD_TITLE = "card-title"
+DATASHEET = "datasheet"  # the name of one
 CRUSADE = "crusade"
 MISSION = "mission"
 NAMELESS = "nameless"  # a heading that stands in for one that was lost

@@ -95,6 +95,7 @@ _HINTS = {
     " dsOuterFrame faq errata errata_H",
     hints.CARD_TITLE: "abName str10Name str11Name bcHeader errata_H EnhancementsPts stratName_CS"
     " stratName_CR stratName_BG stratName_9k dsH2Header",
+    hints.DATASHEET: "dsH2Header",
     hints.CRUSADE: "stratWrapper_CS",
     hints.MISSION: "mission_header",
     hints.NOTE: "dpPts picLegend logo1 logo3 dpFD",

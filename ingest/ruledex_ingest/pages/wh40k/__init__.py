@@ -14,9 +14,10 @@ from ruledex_ingest.pages.wh40k.scope import Scope, scope_of_page
 from ruledex_ingest.pages.wh40k.stat_lines import unit_starts
 from ruledex_ingest.pages.wh40k.tooltips import read_tooltips
 from ruledex_ingest.pages.wording import wording
-from ruledex_kb.model import Coverage, Form, Kind, Record, Sort
+from ruledex_kb.model import Coverage, Form, Kind, Notice, Record, Sort
 from ruledex_kb.normalise import name_key
 
+_LOST_HEADINGS = "this text has lost its headings, and so its rules their names; save it as HTML"
 _LORE = {FLAVOUR, hints.INTRODUCTION}
 _COVERED = (
     (Kind.DETACHMENT, ""),
@@ -38,12 +39,18 @@ def read(page: Page, game: str) -> PageContent:
     title, body = _title_and_rest([block for block in body if not is_books_table(block)], labels)
     sections = outline(_with_chapters(body), labels, sub_rules=not scope.faction)
 
-    records = Records(labels, page)
+    records = Records(labels, page.url)
     scope = scope._replace(book=books.main)
     has_units = any(section.is_unit for section in sections)
     _read_top(records, title or page.title or page.name, sections[0].body, scope, books, has_units)
     records.read(sections, scope)
-    read_tooltips(tooltips, records, scope)
+    notices = [Notice(page.name, "skipped", why) for why in read_tooltips(tooltips, records, scope)]
+    if (
+        page.form is Form.TEXT
+        and books.text
+        and not any(labels.part(b.text) == "books" for b in body)
+    ):
+        notices.append(Notice(page.name, "warning", _LOST_HEADINGS))
     tie_uses(records)
     tie_detachments(records)
 
@@ -51,7 +58,7 @@ def read(page: Page, game: str) -> PageContent:
     whole = page.form is Form.HTML and bool(tooltips) and name_key(title) == name_key(scope.faction)
     whole &= any(one.kind is Kind.DETACHMENT and not one.tooltip for one in records.all)
     covers = {Coverage(scope.faction, *covered) for covered in _COVERED if whole}
-    return PageContent(records.all, records.notices, books.date, covers)
+    return PageContent(records.all, notices, books.date, covers)
 
 
 def _title_and_rest(blocks: list[Block], labels: Labels) -> tuple[str, list[Block]]:
@@ -59,7 +66,7 @@ def _title_and_rest(blocks: list[Block], labels: Labels) -> tuple[str, list[Bloc
     at = next(headings, None)
     if at is None or at in unit_starts(blocks[: at + 30], labels):
         return "", blocks
-    if blocks[at].level > 1 or hints.CARD in blocks[at].hints:
+    if blocks[at].level > 1 or blocks[at].hints & {hints.CARD, hints.CARD_TITLE}:
         return "", blocks
     return blocks[at].text, blocks[:at] + blocks[at + 1 :]
 

@@ -25,6 +25,7 @@ _FACTS = {
     "force_disposition": "force disposition",
     "upgrade": "type",
 }
+_BRACKETED = re.compile(r"[^.\[]{0,40}\[([^\]]{2,40}?)(?:-KEYWORD.{0,9})?\]")
 _LONGEST_FACT = 80
 _FEWEST_CHARACTERISTICS = 3
 _NOT_TEXT = frozenset({FLAVOUR, hints.BOOK})
@@ -123,6 +124,9 @@ def _detachment(record: Record, section: Section, body: list[Block], labels: Lab
 
 def _faq(record: Record, section: Section, body: list[Block], labels: Labels) -> list[Block]:
     if record.sort == Sort.ERRATUM:
+        if amended := labels.line["amended"].search(record.name):
+            kind = Kind((amended["kind"] or Kind.RULE).lower())
+            record.refs.append(Ref(LinkType.ABOUT, amended["name"], kind))
         return body
     answer = labels.line["answer"]
     rest = next((i for i, block in enumerate(body) if answer.match(block.text)), 0)
@@ -154,9 +158,9 @@ def take_characteristics(section: Section, labels: Labels) -> list[Record]:
 
 
 def is_weapon_ability(record: Record) -> bool:
-    """A weapon ability is written in capitals and square brackets, in its own first line too."""
-    name = re.escape(record.name.upper())
-    return bool(re.match(rf"[^.\n]{{0,40}}\[{name}[] -]", record.text))
+    """A weapon ability opens with its own name, in capitals and square brackets."""
+    opening = [_BRACKETED.match(line) for line in record.text.split("\n", 2)[:2]]
+    return any(match and f"{match[1]} ".startswith(f"{record.name.upper()} ") for match in opening)
 
 
 _READERS: dict[Kind, Callable[[Record, Section, list[Block], Labels], list[Block]]] = {

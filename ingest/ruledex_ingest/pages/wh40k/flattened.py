@@ -2,24 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import count
 
 from ruledex_ingest.pages.blocks import FLAVOUR, OPENS_BOX, TOOLTIP, Block, Shape
 from ruledex_ingest.pages.html import hints
+from ruledex_ingest.pages.wh40k.flattened_datasheets import split_datasheets
 from ruledex_ingest.pages.wh40k.labels import Labels
-from ruledex_ingest.pages.wh40k.stat_lines import unit_starts
 from ruledex_ingest.pages.wording import without_repeats
 
 _Passage = list[Block]  # a heading, and the blocks up to the next
+_FACTS = (
+    "command_points",
+    "detachment",
+    "detachment_points",
+    "points",
+    "requisition_points",
+    "stratagem_type",
+)
 _OF_A_DETACHMENT = ("detachment-rules", "enhancements", "stratagems")
 
 
 def restore(blocks: list[Block], labels: Labels, of_faction: bool) -> list[Block]:
-    starts = unit_starts(blocks, labels)
-    if starts:
-        end = _end_of_datasheets(blocks, max(starts), labels)
-        tooltips = _passages(blocks[end:], labels)
-        return _datasheets(blocks[:end]) + _tooltips(tooltips, labels, set())
+    datasheets, rest = split_datasheets(blocks, labels)
+    if datasheets:
+        return datasheets + _tooltips(_passages(rest, labels), labels, set())
     passages = _passages(blocks, labels)
     end = _end_of_faction(passages, labels) if of_faction else len(passages)
     body = list(_body(passages[:end], labels, of_faction))
@@ -27,40 +33,71 @@ def restore(blocks: list[Block], labels: Labels, of_faction: bool) -> list[Block
     return body + _tooltips(passages[end:], labels, inner)
 
 
-def _datasheets(blocks: list[Block]) -> list[Block]:
-    """Drops the second printing of a paragraph. Two options can rightly list the same wargear."""
-    kept: list[Block] = []
-    for is_prose, run in groupby(blocks, lambda block: block.shape is Shape.PARAGRAPH):
-        lines = list(run)
-        kept += without_repeats(lines) if is_prose else lines
-    return kept
-
-
 def _passages(blocks: list[Block], labels: Labels) -> list[_Passage]:
     passages: list[_Passage] = []
-    line = labels.line
     for block in blocks:
-        if block.shape is Shape.HEADING and passages and _is_fact(block.text, labels):
-            block = replace(block, shape=Shape.PARAGRAPH)
-        if line["furniture"].search(block.text) or line["role"].match(block.text):
+        text, last = block.text, passages[-1] if passages else []
+        if _is_furniture(block, labels):
+            if last and not last[-1].text.endswith((".", ":")) and not text.startswith("The "):
+                last.pop()  # the start of the same line, broken off at a keyword
             passages.append([replace(block, shape=Shape.PARAGRAPH)])
-        elif block.shape is Shape.HEADING or not passages:
-            passages.append([block])
+        elif labels.line["detachment"].search(text) and block.shape is Shape.HEADING and last[1:]:
+            passages.append([_stand_in(block, f"Unnamed rule of the {text.strip(', ')}")])
+        elif last and _is_fact(block, labels):
+            last.append(replace(block, shape=Shape.PARAGRAPH))
+        elif block.shape is not Shape.PARAGRAPH and _is_enhancement_title(text, labels):
+            title = replace(block, shape=Shape.HEADING, level=0)
+            passages.append([_with(title, hints.CARD_TITLE, hints.ENHANCEMENT)])
+        elif block.shape is Shape.HEADING:
+            passages.append(_title_and_price(block, labels))
+        elif last:
+            last.append(block)
         else:
-            passages[-1].append(block)
-    return [without_repeats(passage) for passage in _without_boxes_printed_twice(passages)]
+            passages.append([block])
+    whole = _without_boxes_printed_twice(list(filter(None, passages)))
+    return [part for passage in whole for part in _printed_once(passage, labels)]
 
 
-def _is_fact(text: str, labels: Labels) -> bool:
-    """A short line under a heading, which only looks like another heading."""
-    names = (
-        "command_points",
-        "stratagem_type",
-        "points",
-        "requisition_points",
-        "detachment_points",
+def _is_furniture(block: Block, labels: Labels) -> bool:
+    return bool(
+        labels.line["furniture"].search(block.text) or labels.line["role"].match(block.text)
     )
-    return any(labels.line[name].match(text) for name in names) and text != "Stratagem"
+
+
+def _is_fact(block: Block, labels: Labels) -> bool:
+    """A short line under a heading, which only looks like another heading."""
+    if block.shape is not Shape.HEADING:
+        return False
+    return len(block.text) < 3 or any(labels.line[name].match(block.text) for name in _FACTS)
+
+
+def _is_enhancement_title(text: str, labels: Labels) -> bool:
+    return ":" not in text and bool(labels.line["points"].search(text, 1))
+
+
+def _title_and_price(heading: Block, labels: Labels) -> _Passage:
+    if not (price := labels.line["requisition_points"].search(heading.text, 1)):
+        return [heading]
+    title = _with(replace(heading, text=heading.text[: price.start()].strip()), hints.CRUSADE)
+    return [title, Block(Shape.PARAGRAPH, price[0])]
+
+
+def _stand_in(block: Block, name: str) -> Block:
+    """A heading for text whose own was lost."""
+    return _with(Block(Shape.HEADING, name, line=block.line), hints.CARD_TITLE, hints.NAMELESS)
+
+
+def _printed_once(passage: _Passage, labels: Labels) -> list[_Passage]:
+    """A stratagem ends with its second printing, so what follows that has lost its heading."""
+    kept = without_repeats(passage)
+    if len(kept) == len(passage) or not _is_stratagem(passage, labels):
+        return [kept]
+    shared = zip(reversed(passage), reversed(kept), strict=False)
+    extra = next(index for index, (old, new) in enumerate(shared) if old is not new)
+    card, rest = kept[: len(kept) - extra], kept[len(kept) - extra :]
+    if not rest or any(labels.line["stratagem_part"].match(block.text) for block in rest):
+        return [kept]
+    return [card, [_stand_in(rest[0], f"Unnamed text after {passage[0].text}"), *rest]]
 
 
 def _without_boxes_printed_twice(passages: list[_Passage]) -> list[_Passage]:
@@ -78,37 +115,26 @@ def _without_boxes_printed_twice(passages: list[_Passage]) -> list[_Passage]:
     return kept
 
 
-def _end_of_datasheets(blocks: list[Block], last: int, labels: Labels) -> int:
-    """After its keywords a datasheet has only names, so the next sentence is a tooltip's."""
-    after = range(last, len(blocks))
-    keywords = next((at for at in after if labels.line["keywords"].match(blocks[at].text)), None)
-    for index in range(keywords or len(blocks), len(blocks)):
-        text = blocks[index].text
-        if labels.line["furniture"].search(text):
-            return index
-        if labels.line["stratagem_type"].match(text):
-            return index - 2
-        if text.endswith((".", ":")) and not text.isupper():
-            return index - 1 - bool(labels.line["points"].match(blocks[index - 1].text))
-    return len(blocks)
-
-
 def _end_of_faction(passages: list[_Passage], labels: Labels) -> int:
     """Tooltips start where the last part of the page ends."""
     names = [passage[0].text for passage in passages]
-    opens = [at for at, name in enumerate(names) if labels.part(name) or labels.mode(name)]
-    if not opens:
-        return len(passages)
-    last = opens[-1]
+    opens = [at for at, name in enumerate(names) if _part(name, labels) or labels.mode(name)]
+    last = max(opens, default=0)
     for index in range(last + 1, len(passages)):
         passage = passages[index]
-        if labels.line["furniture"].search(names[index]):
+        if labels.line["faction_of_page"].search(names[index]):
             return index
         if labels.part(names[last]) == "stratagems" and not _is_stratagem(passage, labels):
             return index
         if labels.part(names[last]) == "enhancements" and not _is_enhancement(passage, labels):
             return index
     return len(passages)
+
+
+def _part(heading: str, labels: Labels) -> str:
+    """The introduction explains the parts under their own names, in capitals."""
+    part = labels.part(heading)
+    return part if part == "faq" or not heading.isupper() else ""
 
 
 def _is_stratagem(passage: _Passage, labels: Labels) -> bool:
@@ -124,11 +150,11 @@ def _body(passages: list[_Passage], labels: Labels, of_faction: bool) -> Iterato
     part = detachment = ""
     for index, (heading, *blocks) in enumerate(passages):
         following = passages[index + 1][0].text if index + 1 < len(passages) else ""
-        own = labels.part(heading.text) if of_faction or index < 3 else ""
+        own = _part(heading.text, labels) if of_faction or index < 3 else ""
         if heading.shape is not Shape.HEADING:
-            is_furniture = labels.line["furniture"].search(heading.text)
-            if not is_furniture and not labels.line["role"].match(heading.text):
-                yield from (heading, *blocks)
+            yield from blocks if _is_furniture(heading, labels) else (heading, *blocks)
+        elif hints.NAMELESS in heading.hints or (of_faction and labels.part(heading.text) != own):
+            yield from (heading, *blocks)
         elif not index:
             yield from (replace(heading, level=1), *_with_lore(blocks, labels, alone=True))
         elif own in _OF_A_DETACHMENT:
@@ -140,15 +166,17 @@ def _body(passages: list[_Passage], labels: Labels, of_faction: bool) -> Iterato
         elif own or labels.mode(heading.text):
             part = own
             yield from (_with(heading, hints.CHAPTER, level=2), *blocks)
-        elif of_faction and labels.part(following) == "detachment-rules":
+        elif of_faction and _part(following, labels) == "detachment-rules":
             part, detachment = "", heading.text
             yield _with(heading, hints.CHAPTER, level=2)
             yield from _with_lore(blocks, labels, alone=True)
         elif _is_stratagem([heading, *blocks], labels):
             yield from (_with(heading, hints.CARD_TITLE), *blocks)
-        elif part == "enhancements":
+        elif part == "enhancements" or hints.ENHANCEMENT in heading.hints:
             yield _with(heading, hints.CARD_TITLE, hints.ENHANCEMENT)
-            yield from (piece for block in blocks for piece in _lore_and_rule(block, labels))
+            yield from _with_lore(
+                [b for one in blocks for b in _lore_and_rule(one, labels)], labels
+            )
         elif of_faction and part.endswith("-rules") and heading.text.isupper():
             inner = labels.line["inner_heading"].match(heading.text)
             yield from (heading if inner else _with(heading, hints.OPTION), *blocks)
@@ -165,8 +193,7 @@ def _enhancements(blocks: list[Block], detachment: str, labels: Labels) -> Itera
     for block in blocks:
         if labels.line["bearer"].search(block.text):
             name = f"Unnamed {detachment} enhancement {next(numbers)}".replace("  ", " ")
-            heading = Block(Shape.HEADING, name, line=block.line)
-            yield _with(heading, hints.CARD_TITLE, hints.ENHANCEMENT, hints.NAMELESS)
+            yield _with(_stand_in(block, name), hints.ENHANCEMENT)
         yield from _lore_and_rule(block, labels)
 
 
@@ -183,9 +210,10 @@ def _tooltips(passages: list[_Passage], labels: Labels, inner: set[str]) -> list
     for heading, *blocks in passages:
         text = heading.text
         if heading.shape is not Shape.HEADING:
-            if labels.line["furniture"].search(text) or labels.line["role"].match(text):
-                continue
-            found += (_with(heading, OPENS_BOX), *blocks)
+            if not _is_furniture(heading, labels):
+                found += (_with(heading, OPENS_BOX), *blocks)
+            elif any(block.text.endswith(".") for block in blocks):
+                found += (_with(blocks[0], OPENS_BOX), *blocks[1:])
         elif text in inner or labels.line["inner_heading"].match(text):
             found += (heading, *blocks)
         elif blocks:
@@ -212,6 +240,8 @@ def _rule(passage: _Passage, labels: Labels, summed_up: bool = True) -> list[Blo
 
 
 def _with_lore(blocks: list[Block], labels: Labels, alone: bool = False) -> list[Block]:
+    if len(blocks) > 2 and any(labels.line[name].match(blocks[0].text) for name in _FACTS):
+        return [blocks[0], *_with_lore(blocks[1:3], labels), *blocks[3:]]
     if not blocks or blocks[0].shape is not Shape.PARAGRAPH:
         return blocks
     if (len(blocks) == 1 and not alone) or labels.line["rule_words"].search(blocks[0].text):

@@ -1,10 +1,11 @@
 """The sections of a page to records, each with the scope that its place gives it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ruledex_ingest.datasheets import cite_as, ref_to
-from ruledex_ingest.pages.blocks import Block, Page
+from ruledex_ingest.pages.blocks import Block
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k import cards
 from ruledex_ingest.pages.wh40k.books import Book, marked_book
@@ -13,21 +14,20 @@ from ruledex_ingest.pages.wh40k.outline import Section
 from ruledex_ingest.pages.wh40k.scope import Scope, without_faction
 from ruledex_ingest.pages.wh40k.units import Use, read_unit
 from ruledex_ingest.pages.wording import wording
-from ruledex_kb.model import Kind, LinkType, Notice, Record, Sort
+from ruledex_kb.model import Kind, LinkType, Record, Sort
 from ruledex_kb.normalise import name_key, slug
 
 _SORT_OF_PART = {"army-rules": Sort.ARMY_RULE, "detachment-rules": Sort.DETACHMENT_RULE}
 _LONGEST_KEY = 80
+_LOST_BANNER = "The top of this datasheet, with its name or its stats, was lost from the page."
 
 
 class Records:
     """Gathers the records of one page."""
 
-    def __init__(self, labels: Labels, page: Page) -> None:
+    def __init__(self, labels: Labels, url: str = "") -> None:
         self.labels = labels
-        self.url = page.url
-        self.notices: list[Notice] = []
-        self._file = page.name
+        self.url = url
         self.all: list[Record] = []
         self.uses: list[Use] = []
         self._keys: Counter[str] = Counter()
@@ -36,15 +36,35 @@ class Records:
         """Gives a record a key that is its own on this page, and the same in the next copy."""
         scope = (record.sort or record.kind, record.mode, record.detachment, record.name)
         key = "/".join(slug(part)[:_LONGEST_KEY] for part in scope if part)
-        key = f"tooltip/{key}" if record.tooltip else key
-        self._keys[key] += 1
-        record.key = key if self._keys[key] == 1 else f"{key}/{self._keys[key]}"
+        record.key = self._unique(f"tooltip/{key}" if record.tooltip else key)
         self.all.append(record)
         return record
 
-    def read(self, sections: list[Section], scope: Scope, tooltip: bool = False) -> list[Record]:
-        """Reads an outline, less its root. Returns the records that it gave."""
-        start = len(self.all)
+    def add_copies(self, originals: Sequence[Record]) -> list[Record]:
+        """Adds records that other pages share, as copies that still point at each other."""
+        keys = {record.key: self._unique(record.key) for record in originals}
+        copies = [
+            replace(
+                record,
+                key=keys[record.key],
+                parent=keys.get(record.parent, ""),
+                refs=[ref._replace(key=keys.get(ref.key, "")) for ref in record.refs],
+                details=dict(record.details),
+                aliases=list(record.aliases),
+                prices=list(record.prices),
+                profiles=list(record.profiles),
+            )
+            for record in originals
+        ]
+        self.all += copies
+        return copies
+
+    def _unique(self, key: str) -> str:
+        self._keys[key] += 1
+        return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"
+
+    def read(self, sections: list[Section], scope: Scope, tooltip: bool = False) -> None:
+        """Reads an outline, less its root."""
         scopes = {sections[0]: scope}
         made: dict[Section, Record] = {}
         detachments: dict[str, Record] = {}
@@ -56,22 +76,19 @@ class Records:
                 self._add_to_detachment(holder, section)
             elif record := self._record(section, outer, inner, tooltip):
                 made[section] = record
-                inner = inner._replace(parent=record.key)
+                if record.sort not in _SORT_OF_PART.values():  # these differ in level only by style
+                    inner = inner._replace(parent=record.key)
                 if record.kind is Kind.DETACHMENT:
                     detachments[record.key] = record
                 if record.kind is Kind.STRATAGEM and not record.faction:
                     record.parent = self._chapter_of_stratagems(section, made) or record.parent
                 if section.about in made:
-                    record.refs.append(ref_to(made[section.about], LinkType.ABOUT))
+                    record.refs = [ref_to(made[section.about], LinkType.ABOUT)]
             scopes[section] = inner
             if inner.book != outer.book and _opens_supplement(section, inner):
                 scopes[sections[0]] = scope._replace(book=Book())
         if not tooltip:
             _tell_namesakes_apart(made)
-        return self.all[start:]
-
-    def skip(self, record: Record, why: str) -> None:
-        self.notices.append(Notice(self._file, "skipped", f"the tooltip of {record.name} {why}"))
 
     def unplaced(self, name: str, blocks: list[Block], scope: Scope, url: str = "") -> None:
         if text := wording(blocks):
@@ -107,6 +124,8 @@ class Records:
             return Kind.FAQ, Sort.ERRATUM if hints.ERRATUM in given else Sort.QUESTION
         if cards.is_stratagem(section, self.labels):
             return Kind.STRATAGEM, ""
+        if hints.NAMELESS in given and hints.ENHANCEMENT not in given:
+            return Kind.RULE, Sort.UNPLACED
         if hints.ENHANCEMENT in given or (outer.detachment and outer.part == "enhancements"):
             return Kind.ENHANCEMENT, ""
         if inner.detachment != outer.detachment:
@@ -131,30 +150,37 @@ class Records:
         record.url = self._address(section)
         if section.is_unit:
             return self._unit(record, section)
-        captions = [block for block in section.body if hints.CAPTION in block.hints]
-        if captions and not inner.faction:
-            section.body = [block for block in section.body if hints.CAPTION not in block.hints]
-        section.body = [
-            b for b in section.body if not self.labels.line["keyword_count"].match(b.text)
-        ]
+        captions = self._take_asides(section, inner)
         defined = cards.take_characteristics(section, self.labels) if sort == Sort.CORE_RULE else []
         cards.describe(record, section, self.labels)
         if not record.name or not self._is_worth_keeping(record, section, inner):
             return None
-        self._refine(record)
+        self._refine(record, section)
         self._add_under_each_name(record, section)
         for characteristic in defined:
             characteristic.parent, characteristic.tooltip = record.key, tooltip
             self.add(cite_as(characteristic, record))
-        if captions and not inner.faction and not tooltip:
+        if captions and not tooltip:
             name = f"Captions of the pictures after {record.name}"
             self.unplaced(name, captions, inner._replace(parent=record.key), record.url)
         return record
+
+    def _take_asides(self, section: Section, scope: Scope) -> list[Block]:
+        """Takes out what is not a section's wording. Returns the captions of its pictures."""
+        if scope.faction:
+            is_index = self.labels.line["keyword_count"].match
+            section.body = [block for block in section.body if not is_index(block.text)]
+            return []
+        captions = [block for block in section.body if hints.CAPTION in block.hints]
+        section.body = [block for block in section.body if hints.CAPTION not in block.hints]
+        return captions
 
     def _unit(self, unit: Record, section: Section) -> Record:
         unit.name = without_faction(unit.name, unit.faction, self.labels)
         unit.parent = ""
         own, uses = read_unit(self.add(unit), section.body, self.labels)
+        if hints.NAMELESS in section.heading.hints or not unit.profiles:
+            unit.caveat = _LOST_BANNER
         for record in own:
             record.place = unit.place
         self.all += own
@@ -167,8 +193,12 @@ class Records:
             return True
         return bool(section.children) and not inner.faction and inner.part != "faq"
 
-    def _refine(self, record: Record) -> None:
-        if record.sort == Sort.CORE_RULE:
+    def _refine(self, record: Record, section: Section) -> None:
+        if record.sort == Sort.FACTION_RULE and hints.CRUSADE in section.heading.hints:
+            # Only the heading above a card says that it is a relic, or which units it is for.
+            if section.parent and section.parent.name:
+                record.details["section"] = section.parent.name
+        elif record.sort == Sort.CORE_RULE:
             if cards.is_weapon_ability(record):
                 record.sort = Sort.SPECIAL_RULE
             elif record.name.isupper() and self.labels.line["mission"].search(record.text):

@@ -23,11 +23,10 @@ def tie_uses(records: Records) -> None:
                 one for one in found if name_key(one.detachment or one.mode or "Core") in homes
             ]
         # Two detachments' rules of one name are listed in the order of their tooltips.
-        record = next((one for one in found if (unit.key, one.key) not in taken), None)
-        if record:
-            taken.add((unit.key, record.key))
-            record.mode = boarding if is_boarding else record.mode
-            unit.refs.append(ref_to(record, LinkType.MAY_USE))
+        if used := next((one for one in found if (unit.key, one.key) not in taken), None):
+            taken.add((unit.key, used.key))
+            used.mode = boarding if is_boarding else used.mode
+            unit.refs.append(ref_to(used, LinkType.MAY_USE))
         elif not found:
             sort = Sort.DETACHMENT_RULE if kind is Kind.RULE else ""
             unit.refs.append(Ref(LinkType.MAY_USE, name, kind, sort))

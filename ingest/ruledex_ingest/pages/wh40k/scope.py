@@ -1,10 +1,11 @@
 """Whose rules a page or a section holds."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from ruledex_ingest.pages.blocks import Page, Shape
-from ruledex_ingest.pages.wh40k.books import Book
+from ruledex_ingest.pages.wh40k.books import Book, is_books_table, read_books
 from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_kb.games import faction_name
 
@@ -42,12 +43,21 @@ def scope_of_page(page: Page, labels: Labels) -> Scope:
         return scope
     if faction in labels.factions:
         return Scope(faction)
-    has_faction = not labels.mode(title) and any(
-        labels.part(heading) == "army-rules" for heading in headings
-    )
-    if has_faction or (headings and title != headings[0]):
-        return Scope(faction)
-    return Scope(mode=labels.mode(title))
+    if mode := labels.mode(title):
+        return Scope(mode=mode)
+    if any(labels.part(heading) == "army-rules" for heading in headings[1:]):
+        return Scope(_listed_faction(page, labels) or faction)
+    return Scope(_listed_faction(page, labels))
+
+
+def _listed_faction(page: Page, labels: Labels) -> str:
+    """For a page that has lost its title: its first book, or whose units its tooltips list."""
+    if table := next(filter(is_books_table, page.blocks), None):
+        faction = faction_name(labels.game, read_books(table).main.name)
+        return faction if faction in labels.factions else ""
+    lists = (labels.line["faction_of_page"].search(block.text) for block in page.blocks)
+    named = Counter(faction_name(labels.game, match[1]) for match in lists if match)
+    return named.most_common(1)[0][0] if named else ""
 
 
 def without_faction(title: str, faction: str, labels: Labels) -> str:

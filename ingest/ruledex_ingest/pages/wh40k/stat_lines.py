@@ -19,7 +19,9 @@ def unit_starts(blocks: list[Block], labels: Labels) -> set[int]:
     """Where each datasheet's name stands: above its first stat line."""
     starts = set()
     for index, block in enumerate(blocks):
-        if (block.text == "M" or block.rows) and _opens_stats(blocks, index, labels):
+        if hints.DATASHEET in block.hints and block.shape is Shape.HEADING:
+            starts.add(index)
+        elif (block.text == "M" or block.rows) and opens_stats(blocks, index, labels):
             above = range(index - 1, max(index - _MOST_LINES_ABOVE_STATS, -1), -1)
             names = (at for at in above if blocks[at].shape is Shape.HEADING)
             name = next(
@@ -30,7 +32,7 @@ def unit_starts(blocks: list[Block], labels: Labels) -> set[int]:
     return starts
 
 
-def _opens_stats(blocks: list[Block], index: int, labels: Labels) -> bool:
+def opens_stats(blocks: list[Block], index: int, labels: Labels) -> bool:
     heads = [head.lower() for head in labels.columns["unit"] if head != _SAVE]
     if rows := blocks[index].rows:
         return set(heads) <= {cell.lower() for cell in rows[0]} and len(rows) > 1

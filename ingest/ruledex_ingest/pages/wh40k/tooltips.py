@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ruledex_ingest.pages.blocks import OPENS_BOX, Block, Shape
 from ruledex_ingest.pages.html import hints
@@ -12,10 +13,27 @@ from ruledex_ingest.pages.wh40k.scope import Scope, scope_of_address
 from ruledex_kb.model import Kind, Record, Sort
 from ruledex_kb.normalise import name_key
 
+_OF_A_FACTION = {hints.ENHANCEMENT, hints.OPTION, hints.NAMELESS}
 _SITE = re.compile(r"https?://[^/]+")
 
 
-def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> None:
+class _Tooltip:
+    """Equal to another if it has the very same blocks, as the tooltips of two HTML pages do."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self.blocks = blocks
+        self._identity = tuple(map(id, blocks))
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Tooltip) and self._identity == other._identity
+
+
+def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> list[str]:
+    """Adds the records of a page's tooltips. Returns a reason for each one that is left out."""
+    skipped = []
     at_home: dict[tuple[Kind, str], list[Record]] = {}
     for record in records.all:
         if not record.owner:
@@ -30,17 +48,19 @@ def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> None:
                 records.unplaced("A tooltip with no name", tooltip, Scope(page.faction))
         elif hints.OPTION in first.hints:
             options.append(tooltip)
-        elif found := _read(tooltip, records, page):
-            if why := _why_stale(found[0], page, detachments, records.labels):
-                records.skip(found[0], why)
-                del records.all[-len(found) :]
-            elif not first.link or found[0].url.partition("#")[0] == records.url:
+        elif shared := _read(_Tooltip(tooltip), page.faction, records.labels):
+            if why := _why_stale(shared[0], page, detachments, records.labels):
+                skipped.append(f"the tooltip of {shared[0].name} {why}")
+                continue
+            found = _add(shared, first.link, records)
+            if not first.link or found[0].url.partition("#")[0] == records.url:
                 _follow_all(found, at_home, by_address.get(found[0].url) if first.link else None)
     # An option is a part of some rule, and stands alone only if that rule is not here.
     held = {line for record in records.all for line in record.text.split("\n") if options}
     for tooltip in options:
         if not any(block.text in held for block in tooltip[1:]):
-            _read(tooltip, records, page)
+            _add(_read(_Tooltip(tooltip), page.faction, records.labels), tooltip[0].link, records)
+    return skipped
 
 
 def _why_stale(record: Record, page: Scope, detachments: set[str], labels: Labels) -> str:
@@ -74,24 +94,28 @@ def _split(blocks: list[Block]) -> Iterator[list[Block]]:
         yield blocks[start:]
 
 
-def _read(tooltip: list[Block], records: Records, page: Scope) -> list[Record]:
-    scope = _home(tooltip, records.labels, page)
-    sections = outline(tooltip, records.labels, sub_rules=not scope.faction)
-    found = records.read(sections, scope, tooltip=True)
-    address = _address(records.url, tooltip[0].link)
-    for record in found:
-        record.url = address
+@lru_cache(maxsize=2048)
+def _read(tooltip: _Tooltip, faction: str, labels: Labels) -> list[Record]:
+    scope = _home(tooltip.blocks, faction, labels)
+    records = Records(labels)
+    records.read(outline(tooltip.blocks, labels, sub_rules=not scope.faction), scope, tooltip=True)
+    for record in records.all:
         if record.sort == Sort.ARMY_RULE and record.detachment:
             record.sort = Sort.DETACHMENT_RULE
+    return records.all
+
+
+def _add(shared: list[Record], link: str, records: Records) -> list[Record]:
+    """A tooltip is cited by the address of the rule that it repeats."""
+    if link.startswith("/") and (site := _SITE.match(records.url)):
+        link = site[0] + link
+    found = records.add_copies(shared)
+    for record in found:
+        record.url = link if _SITE.match(link) else ""
     return found
 
 
-def _address(page: str, link: str) -> str:
-    site = _SITE.match(page)
-    return site[0] + link if site and link.startswith("/") else link * bool(_SITE.match(link))
-
-
-def _home(tooltip: list[Block], labels: Labels, page: Scope) -> Scope:
+def _home(tooltip: list[Block], faction: str, labels: Labels) -> Scope:
     """The scope of the rule that a tooltip repeats, by its link or else by its looks."""
     first = tooltip[0]
     if scope := scope_of_address(first.link, labels):
@@ -99,17 +123,13 @@ def _home(tooltip: list[Block], labels: Labels, page: Scope) -> Scope:
         return scope._replace(part="army-rules" if is_rule else "")
     if hints.CRUSADE in first.hints:
         return Scope(mode=labels.mode(hints.CRUSADE))
-    lines = [block.text for block in tooltip[1:4]]
-    if any(
-        labels.line[label].match(line) for label in ("army_rule", "detachment") for line in lines
-    ):
-        return Scope(page.faction, part="army-rules")
-    priced = any(map(labels.line["command_points"].match, lines))
-    return (
-        Scope(page.faction)
-        if priced or first.hints & {hints.ENHANCEMENT, hints.OPTION}
-        else Scope()
-    )
+
+    def says(label: str) -> bool:
+        return any(labels.line[label].match(block.text) for block in tooltip[1:4])
+
+    if says("army_rule") or says("detachment"):
+        return Scope(faction, part="army-rules")
+    return Scope(faction) if says("command_points") or first.hints & _OF_A_FACTION else Scope()
 
 
 def _follow(record: Record, namesakes: list[Record]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ruledex_ingest.datasheets import Loadout, cite_as, model_named, points, ref_to, set_prices
@@ -146,7 +147,7 @@ def _is_price_table(block: Block) -> bool:
 def _keywords(unit: Record, blocks: list[Block], labels: Labels) -> Iterator[Block]:
     """Adds the unit's keywords, and yields the blocks that hold none."""
     model = ""
-    for block in blocks:
+    for block in _apart(blocks, [profile.name.upper() for profile in unit.profiles]):
         line = labels.line["keywords"].match(block.text)
         line = line or labels.line["model_keywords"].match(block.text)
         if not line and (block.rows or block.text.endswith(".")):
@@ -155,6 +156,13 @@ def _keywords(unit: Record, blocks: list[Block], labels: Labels) -> Iterator[Blo
         model = model_named(line["model"] or "") if line else model
         for name in _names(line["names"] if line else block.text):
             unit.refs.append(Ref(LinkType.HAS, name, Kind.KEYWORD, context=model))
+
+
+def _apart(blocks: list[Block], models: list[str]) -> Iterator[Block]:
+    """Flattening runs one model's keywords into the name of the next."""
+    seam = re.compile("|".join(rf"(?<=[A-Z])(?={re.escape(model)}:)" for model in models) or "(?!)")
+    for block in blocks:
+        yield from (replace(block, text=text) for text in seam.split(block.text))
 
 
 def _abilities(unit: Record, part: _Part, labels: Labels, left: list[Block]) -> Iterator[Record]:
