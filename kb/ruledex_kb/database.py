@@ -8,7 +8,7 @@ from ruledex_kb.errors import RuledexError
 APPLICATION_ID = 0x52444558  # "RDEX"
 FORMAT_VERSION = 1
 
-_REBUILD = "Run `ruledex build` to make it again from the raw files."
+_REBUILD = "Run `ruledex build --force` to make it again from the raw files."
 
 
 def open_database(path: Path) -> sqlite3.Connection:
@@ -54,6 +54,25 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
         if error.sqlite_errorname == "SQLITE_NOTADB":
             raise RuledexError(
                 f"{path}: this is not a ruledex database, or its start is damaged. "
-                "If it was one, delete it and run `ruledex build`."
+                "If it was one, `ruledex build --force` makes it again."
             ) from error
         raise damaged(path, error) from error
+
+
+def check_replaceable(path: Path, *, ours: bool) -> None:
+    """Refuse to build over another program's file, or over what a newer ruledex made.
+
+    `ours` is for the data folder's own database, which is replaced even if nothing is left of it.
+    """
+    if not path.is_file() or not path.stat().st_size:
+        return
+    with path.open("rb") as file:
+        header = file.read(100)
+    application, version = (int.from_bytes(header[at : at + 4]) for at in (68, 60))
+    if application == APPLICATION_ID and version > FORMAT_VERSION:
+        why = f"a newer ruledex made it (format {version}). Upgrade ruledex"
+    elif application != APPLICATION_ID and not ours:
+        why = "this is not a ruledex database. Choose another file"
+    else:
+        return
+    raise RuledexError(f"{path}: {why}, or replace it with `ruledex build --force`.")

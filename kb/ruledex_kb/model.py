@@ -219,6 +219,7 @@ class Version(NamedTuple):
     value: str
     source: Source
     current: bool
+    note: str = ""  # whose copy it is, for a weapon or ability that several units share
 
 
 class Change(NamedTuple):

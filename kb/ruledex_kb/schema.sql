@@ -102,6 +102,7 @@ create table versions ( -- Every side of each disagreement between sources.
     entry_id text not null references entries (id), -- The entry.
     field text not null, -- text, cost or profile.
     value text not null, -- What this source says.
+    note text, -- The units whose copy it is, for a weapon or ability that several share.
     source_id integer not null references sources (id), -- The source.
     current integer not null -- 1 for the side that the entry shows.
 );
@@ -124,6 +125,6 @@ create table report ( -- What the build could not read, skipped or doubted.
 );
 
 create table meta ( -- Facts about this file.
-    key text primary key, -- format, version, starter or fingerprint.
+    key text primary key, -- format, starter, records or fingerprint.
     value text not null -- The value.
 );

@@ -88,6 +88,7 @@ class Version:
 
     field: str
     value: str
+    note: str | None
     publisher: str
     source: str
     date: str | None
@@ -108,6 +109,11 @@ class Entry(Brief):
     aliases: list[str]
     citations: list[Citation]  # the source of the current wording first
     versions: list[Version]
+
+    def profile_title(self, profile: Profile) -> str:
+        """A stat line's name for a table of several weapons, where a firing mode is not enough."""
+        whole = name_key(self.name) in name_key(profile.name)
+        return profile.name if whole else f"{self.name} – {profile.name}"
 
 
 def find(db: sqlite3.Connection, name: str, game: str | None = None) -> list[Brief]:
@@ -159,8 +165,8 @@ def load(db: sqlite3.Connection, entry_id: str) -> Entry:
         aliases=[alias for (alias,) in rows(_ALIASES)],
         citations=[Citation(*found[:-1]) for found in rows(_CITATIONS)],
         versions=[
-            Version(field, value, publisher, source, date, bool(current))
-            for field, value, publisher, source, date, current in rows(_VERSIONS)
+            Version(field, value, note, publisher, source, date, bool(current))
+            for field, value, note, publisher, source, date, current in rows(_VERSIONS)
         ],
     )
 
@@ -184,5 +190,5 @@ _CITATIONS = """
     from occurrences o join sources s on s.id = o.source_id
     where o.entry_id = :id group by s.id order by s.id != :source, min(o.rowid)"""
 _VERSIONS = """
-    select v.field, v.value, s.publisher, s.name, substr(s.date, 1, 10), v.current
+    select v.field, v.value, v.note, s.publisher, s.name, substr(s.date, 1, 10), v.current
     from versions v join sources s on s.id = v.source_id where v.entry_id = :id order by v.rowid"""

@@ -1,0 +1,104 @@
+"""Running a build for a person: which files, one build at a time, progress and the report."""
+
+import sqlite3
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import ruledex_starter
+from ruledex._cli.output import note
+from ruledex._home import data_folder, default_database, raw_folder
+from ruledex._progress import progress_display
+from ruledex._report import errors_in, report_lines
+from ruledex_ingest.documents import Input
+from ruledex_ingest.fingerprint import Fingerprints
+from ruledex_ingest.inputs import check_paths, find_inputs
+from ruledex_ingest.raw import stored_inputs
+from ruledex_ingest.raw.layout import MARKER
+from ruledex_kb.database import check_replaceable, open_database, read_meta
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.model import Notice
+
+
+def build_database(
+    paths: Sequence[Path],
+    target: Path,
+    *,
+    game: str | None = None,
+    strict: bool = False,
+    force: bool = False,
+) -> None:
+    """Build from these paths; with none, from the data folder, or else the starter pages."""
+    check_paths(paths)
+    with _only_build(target):
+        notices: list[Notice] = []
+        inputs = _inputs(paths, target, notices)
+        if not force:
+            check_replaceable(target, ours=target == default_database())
+        fingerprints = Fingerprints(inputs, game, notices)
+        if not force and _is_up_to_date(target, fingerprints.of(inputs), strict=strict):
+            note("Nothing has changed since the last build.")
+        else:
+            from ruledex_ingest.build import Order, build
+            from ruledex_ingest.cache import Cache
+
+            cached = not (paths or force) and raw_folder().is_dir()
+            cache = Cache(data_folder() / "cache", fingerprints) if cached else None
+            with progress_display(sys.stderr) as progress:
+                build(Order(inputs, notices, fingerprints, game, strict, cache), target, progress)
+            if cache:
+                cache.drop_unused()
+        with closing(open_database(target)) as db:
+            note("\n".join(report_lines(db)))
+
+
+def _inputs(paths: Sequence[Path], target: Path, notices: list[Notice]) -> list[Input]:
+    if not paths:
+        stored = stored_inputs(raw_folder(), notices)
+        starter = sorted(Path(ruledex_starter.__file__).parent.glob("*.txt"))
+        if stored or notices:
+            return stored
+        return [Input(f"starter/{path.name}", path, "starter") for path in starter]
+    stores = {path.resolve() for path in paths if (path / MARKER).is_file()}
+    inputs = find_inputs([path for path in paths if path.resolve() not in stores])
+    inputs += [source for store in sorted(stores) for source in stored_inputs(store, notices)]
+    if not inputs:
+        raise RuledexError(f"{', '.join(map(str, paths))}: there are no files here.")
+    return [source for source in inputs if source.path != target.resolve()]
+
+
+def _is_up_to_date(target: Path, fingerprint: str, *, strict: bool) -> bool:
+    try:
+        with closing(open_database(target)) as db:
+            return (
+                read_meta(db, "fingerprint") == fingerprint
+                and not (strict and errors_in(db))
+                and db.execute("pragma quick_check(1)").fetchone()[0] == "ok"
+            )
+    except (RuledexError, sqlite3.Error):
+        return False
+
+
+@contextmanager
+def _only_build(target: Path) -> Iterator[None]:
+    """A second build of one file waits for the first, then starts from what is there by then."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            note(f"Waiting for another build of {target.name} to end.")
+            lock.acquire()
+    except OSError as error:
+        raise RuledexError(
+            f"{target.parent}: cannot be written to ({error.strerror}). "
+            "Choose another place with --db or RULEDEX_HOME."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()

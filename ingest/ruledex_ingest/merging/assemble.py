@@ -1,0 +1,181 @@
+"""From the chosen versions to entries, with ids in place of each reading's own keys."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ruledex_ingest.merging.choose import Chosen
+from ruledex_ingest.merging.claims import Claim, Thing, fidelity
+from ruledex_ingest.merging.compare import text_key
+from ruledex_ingest.merging.describe import some_of
+from ruledex_ingest.merging.ids import Ids, assign_ids
+from ruledex_ingest.merging.lists import Lists
+from ruledex_kb.model import Change, Entry, Form, Kind, Occurrence, Status, Version
+from ruledex_kb.normalise import name_key
+
+_PAGES = (Form.HTML, Form.MARKDOWN, Form.TEXT)
+
+
+def assemble(groups: Sequence[list[Chosen]], claims: Sequence[Claim]) -> list[Entry]:
+    keyed = {
+        (id(copy.reading), copy.record.key): copy
+        for claim in claims
+        for copy in (claim, *claim.earlier)
+        if copy.record.key
+    }
+
+    def parent(claim: Claim) -> Claim | None:
+        return keyed.get((id(claim.reading), claim.record.parent))
+
+    def section(claim: Claim) -> str:
+        above = parent(claim)
+        return above.record.name if above else ""
+
+    ids = assign_ids(groups, section)
+    id_of = {c.thing: own for members, (own, _) in zip(groups, ids, strict=True) for c in members}
+    lists = Lists({key: id_of[claim.thing] for key, claim in keyed.items() if claim.thing})
+    names = Counter((m[0].thing.game, m[0].record.kind, name_key(m[0].record.name)) for m in groups)
+    entries, homes = [], []
+    for members, own in zip(groups, ids, strict=True):
+        entry = _entry(members, own)
+        record = entry.record
+        record.refs, record.parent = lists.of(members), ""
+        home = _home(members[0].thing)
+        if home:
+            homes.append((entry.game, home.source.name, home.order, entry))
+            if (above := parent(home)) and above.thing and id_of[above.thing] != entry.id:
+                record.parent = id_of[above.thing]
+        has_namesake = names[entry.game, record.kind, name_key(record.name)] > 1
+        if has_namesake and not entry.qualifier:
+            where = section(home) if home else ""
+            entry.qualifier = ", ".join(filter(None, (some_of(entry.factions), where)))
+        entries.append(entry)
+    for position, (*_, entry) in enumerate(sorted(homes, key=lambda home: home[:3])):
+        entry.position = position
+    _break_cycles(entries)
+    return sorted(entries, key=lambda entry: entry.id)
+
+
+def _entry(members: list[Chosen], ids: Ids) -> Entry:
+    first = members[0]
+    record, status = first.record, first.thing.status
+    claims = [claim for chosen in members for claim in chosen.thing.claims]
+    alike = [chosen for chosen in members if chosen.thing.status == status]
+    # A tooltip that stands outside any faction does not make its rule one of the whole game.
+    homes = [chosen.record for chosen in alike if not chosen.shown.record.tooltip] or [record]
+    factions = sorted({home.faction for home in homes})
+    detachments = {home.detachment for home in homes}
+    owners = {home.owner for home in homes}
+    holders = some_of(owners | detachments) if record.kind != Kind.DETACHMENT else ""
+    record.legends = all(_is_legends(chosen) for chosen in alike)
+    record.faction, record.detachment, record.owner = (
+        min(values) if len(values) == 1 else "" for values in (factions, detachments, owners)
+    )
+    record.flavour = next(filter(None, (chosen.record.flavour for chosen in members)), "")
+    record.aliases = _other_names(
+        record.name,
+        [
+            name
+            for c in claims
+            if not c.record.caveat
+            for name in (c.record.name, *c.record.aliases)
+        ],
+    )
+    return Entry(
+        ids.own,
+        first.thing.game,
+        record,
+        first.shown.source,
+        status,
+        qualifier=": ".join(filter(None, (record.faction, holders))) if holders else "",
+        factions=() if "" in factions else tuple(factions),
+        former_ids=ids.others,
+        former_names=_other_names(record.name, [o.record.name for c in claims for o in c.earlier]),
+        occurrences=list(dict.fromkeys(_occurrences(members))),
+        versions=_versions(alike),
+        changes=_changes(members, status),
+    )
+
+
+def _is_legends(chosen: Chosen) -> bool:
+    owner = chosen.thing.owner
+    return owner.living()[0].record.legends if owner else chosen.record.legends
+
+
+def _other_names(name: str, names: list[str]) -> list[str]:
+    distinct = {name_key(other): other for other in reversed(names)}
+    return sorted(other for key, other in distinct.items() if key and key != name_key(name))
+
+
+def _home(thing: Thing) -> Claim | None:
+    """Where a rule stands in a page that is read from top to bottom."""
+    if thing.kind not in (Kind.RULE, Kind.STRATAGEM) or thing.owner:
+        return None
+    homes = [c for c in thing.living() if c.source.form in _PAGES and not c.record.tooltip]
+    return max(homes, key=lambda c: (not c.record.abridged, fidelity(c)), default=None)
+
+
+def _occurrences(members: list[Chosen]) -> Iterator[Occurrence]:
+    for chosen in members:
+        for claim in (chosen.shown, *chosen.thing.living()):
+            record, source = claim.record, claim.source
+            file, url = record.file or source.name, record.url or source.url
+            yield Occurrence(
+                source, file, record.place, url, record.book, record.version, record.page
+            )
+
+
+def _versions(members: list[Chosen]) -> list[Version]:
+    if len(members) == 1:
+        return members[0].versions
+    whose: dict[tuple[str, str], tuple[Version, list[str]]] = {}
+    for chosen in members:
+        for version in chosen.versions:
+            side = version.field, "" if version.current else text_key(version.value)
+            holder = chosen.record.owner or chosen.record.detachment or chosen.record.faction
+            whose.setdefault(side, (version, []))[1].append(holder)
+    versions = [v._replace(note="" if v.current else some_of(names)) for v, names in whose.values()]
+    return sorted(versions, key=lambda version: (version.field, not version.current))
+
+
+def _changes(members: list[Chosen], status: Status) -> list[Change]:
+    """Each change once, on the day that a source first showed it."""
+    claims = [claim for chosen in members for claim in chosen.thing.claims]
+    found = [(change, claim) for claim in claims for change in claim.changes]
+    whose: dict[tuple[object, ...], tuple[Change, list[str]]] = {}
+    last: dict[str | None, tuple[object, ...]] = {}
+    for change, claim in sorted(found, key=lambda pair: pair[0].date):
+        if change.field is None and not _is_news(change, claim, claims, status):
+            continue
+        what = change.change, change.field, text_key(change.old or ""), text_key(change.new or "")
+        key = (*what, change.date)
+        if last.get(change.field, ())[:-1] == what:
+            key = last[change.field]  # another source, catching up
+        last[change.field] = key
+        whose.setdefault(key, (change, []))[1].append(claim.record.owner)
+    return [change._replace(note=some_of(owners)) for change, owners in whose.values()]
+
+
+def _is_news(change: Change, claim: Claim, claims: list[Claim], status: Status) -> bool:
+    """An entry is added or removed as a whole, and a unit stands for all that it prints."""
+    owner = claim.owner and claim.owner.thing
+    if owner and any(change[:2] == other[:2] for c in owner.claims for other in c.changes):
+        return False
+    if change.change == "removed":
+        return status == Status.REMOVED or claim.changes[-1] is not change
+    return not any(
+        (other.earlier[0] if other.earlier else other).source.date[:10] < change.date
+        for other in claims
+        if other is not claim and other.source.series == claim.source.series
+    )
+
+
+def _break_cycles(entries: list[Entry]) -> None:
+    """Two pages may each put one section under the other."""
+    records = {entry.id: entry.record for entry in entries}
+    for entry in sorted(entries, key=lambda entry: entry.id):
+        seen, above = {entry.id}, entry.record.parent
+        while above and above not in seen:
+            seen.add(above)
+            above = records[above].parent
+        if above == entry.id:
+            entry.record.parent = ""

@@ -1,0 +1,78 @@
+"""A claim is a record together with what is known of its source; a thing is all claims about it."""
+
+from dataclasses import dataclass, field
+
+from ruledex_kb.model import Change, Form, Kind, Reading, Record, Source, Status
+from ruledex_kb.normalise import name_key
+
+# How many namesakes are compared with each other. Real data has a few dozen; the work is quadratic.
+MOST_NAMESAKES = 100
+_FORMS = {form: -order for order, form in enumerate(Form)}
+
+
+@dataclass(eq=False, slots=True)
+class Claim:
+    record: Record
+    reading: Reading
+    order: int  # in its reading
+    owner: "Claim | None" = None  # the unit that prints it
+    earlier: "list[Claim]" = field(default_factory=list)  # itself, in older copies of its source
+    changes: list[Change] = field(default_factory=list)
+    removed: str = ""  # the date of the first copy that lacks it
+    thing: "Thing | None" = None
+
+    @property
+    def source(self) -> Source:
+        return self.reading.source
+
+    @property
+    def scope(self) -> tuple[str, str, str]:
+        record = self.record
+        return name_key(record.faction), name_key(record.detachment), name_key(record.mode)
+
+
+@dataclass(eq=False, slots=True)
+class Thing:
+    claims: list[Claim]
+    status: Status = Status.CURRENT
+
+    @property
+    def kind(self) -> Kind:
+        return self.claims[0].record.kind
+
+    @property
+    def game(self) -> str:
+        return self.claims[0].source.game
+
+    @property
+    def owner(self) -> "Thing | None":
+        owner = self.claims[0].owner
+        return owner.thing if owner else None
+
+    def absorb(self, claims: list[Claim]) -> None:
+        self.claims += claims
+        for claim in claims:
+            for copy in (claim, *claim.earlier):
+                copy.thing = self
+
+    def living(self) -> list[Claim]:
+        """Its claims, most trusted first, without those that their source has dropped."""
+        if len(self.claims) == 1:
+            return self.claims
+        alive = [claim for claim in self.claims if not claim.removed] or self.claims
+        return sorted(alive, key=trust, reverse=True)
+
+    def scope_part(self, part: str) -> str:
+        """Its faction, detachment, mode or sort, from the first claim that gives one."""
+        return next(filter(None, (getattr(claim.record, part) for claim in self.claims)), "")
+
+
+def trust(claim: Claim) -> tuple[bool, str, tuple[bool, int]]:
+    """Which of two claims is current: any form before flattened text, then the newer."""
+    source = claim.source
+    return source.form != Form.TEXT, source.date[:10], fidelity(claim)
+
+
+def fidelity(claim: Claim) -> tuple[bool, int]:
+    """Which of two claims that agree is the better copy to show."""
+    return not claim.record.tooltip, _FORMS[claim.source.form]

@@ -1,0 +1,118 @@
+"""Whether two records say the same, and how alike they are if not."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import pairwise
+
+from ruledex_kb.model import Price, Profile, Record
+from ruledex_kb.normalise import tokens, wording_key
+
+_CACHED = 1 << 17
+_WORDS_FOR_EACH_SLIP = 25
+_LONGEST_COMPARED = 5_000  # words; the comparison is quadratic
+# One letter turns these into each other or into a common word, and the rule changes with them.
+_NEVER_A_SLIP = re.compile(
+    "no|not|non|nor|can|cant|may|must|all|any|and|or|one|two|six|ten|less|more|most|once|only"
+    "|bs|ws|ap|cp|vp|oc|ld|wp|cl|in"
+)
+_FILLERS = frozenset({"a", "an", "the"})
+_BLANK_CELLS = frozenset({"", "na", "none"})
+_NUMBER = re.compile(r"\d+")
+
+Stats = frozenset[tuple[str, str]]
+text_key = lru_cache(maxsize=_CACHED)(wording_key)
+_words = lru_cache(maxsize=4096)(tokens)
+
+
+def same_words(a: str, b: str) -> bool:
+    """The same but for markup, case and punctuation."""
+    return a == b or text_key(a) == text_key(b)
+
+
+def same_wording(a: str, b: str) -> bool:
+    """The same but for markup, case, punctuation and scanning slips. A number is never a slip."""
+    if same_words(a, b):
+        return True
+    first, second = _words(a), _words(b)
+    allowed = 1 + len(first) // _WORDS_FOR_EACH_SLIP
+    if abs(len(first) - len(second)) > allowed or len(first) > _LONGEST_COMPARED:
+        return False
+    if _NUMBER.findall(a) != _NUMBER.findall(b) or len(set(first) - set(second)) > allowed:
+        return False
+    for tag, i, j, k, m in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
+        if tag != "equal" and "".join(first[i:j]) != "".join(second[k:m]):
+            allowed -= 1
+            if allowed < 0 or not _is_slip(first[i:j], second[k:m]):
+                return False
+    return True
+
+
+def holds_wording(whole: str, part: str) -> bool:
+    """True if each line of `part` stands in `whole`."""
+    key = text_key(whole)
+    return all(wording_key(line) in key for line in part.split("\n"))
+
+
+def likeness(a: Record, b: Record) -> float:
+    """From 0 to 1: the share of the shorter one's stats, or pairs of words, that both have."""
+    if a.profiles and b.profiles:
+        first, second = ({c for row in stats_key(r.profiles) for c in row} for r in (a, b))
+        return len(first & second) / max(len(first), len(second), 1)
+    if a.text == b.text:
+        return float(bool(a.text))
+    ours, theirs = _pairs(a.text), _pairs(b.text)
+    return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
+
+
+def same_mechanics(a: Record, b: Record) -> bool:
+    return a.cost == b.cost and same_stats(a.profiles, b.profiles) and same_wording(a.text, b.text)
+
+
+def same_stats(a: list[Profile], b: list[Profile]) -> bool:
+    return a == b or stats_key(a) == stats_key(b)
+
+
+def stats_key(profiles: list[Profile]) -> frozenset[Stats]:
+    """The distinct stat lines, whatever their names and however their values are typed."""
+    return frozenset(_row_key(tuple(profile.stats.items())) for profile in profiles)
+
+
+def prices_key(prices: list[Price]) -> list[tuple[int, bool]]:
+    return sorted({(price.points, price.add_on) for price in prices})
+
+
+def near_spelling(a: str, b: str, edits: int) -> bool:
+    """True if at most this many letters must be added, dropped or changed."""
+    if abs(len(a) - len(b)) > edits:
+        return False
+    steps = SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+    return sum(max(j - i, m - k) for tag, i, j, k, m in steps if tag != "equal") <= edits
+
+
+def _is_slip(ours: list[str], theirs: list[str]) -> bool:
+    if not ours or not theirs:
+        return _FILLERS.issuperset(ours + theirs)
+    a, b = "".join(ours), "".join(theirs)
+    if not (a + b).isalpha() or any(map(_NEVER_A_SLIP.fullmatch, ours + theirs)):
+        return False
+    # Two more letters are usually a prefix that turns the meaning round.
+    shorter = min(len(a), len(b))
+    return shorter > 1 and abs(len(a) - len(b)) < 2 and near_spelling(a, b, 1 + (shorter > 8))
+
+
+@lru_cache(maxsize=4096)
+def _pairs(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(_words(text)))
+
+
+@lru_cache(maxsize=_CACHED)
+def _row_key(stats: tuple[tuple[str, str], ...]) -> Stats:
+    cells = ((head.casefold(), _cell_key(value)) for head, value in stats)
+    return frozenset(cell for cell in cells if cell[1] not in _BLANK_CELLS)
+
+
+@lru_cache(maxsize=_CACHED)
+def _cell_key(value: str) -> str:
+    """A value without inch marks or spacing; a list of rules in any order."""
+    return ";".join(sorted(filter(None, map(wording_key, value.split(",")))))

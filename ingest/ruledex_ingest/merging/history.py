@@ -1,0 +1,159 @@
+"""Following each record through the dated copies of its source."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from ruledex_ingest.merging.claims import Claim
+from ruledex_ingest.merging.compare import likeness, prices_key, same_words, stats_key, text_key
+from ruledex_ingest.merging.describe import COST, PROFILE, TEXT
+from ruledex_kb.model import Change, Form, Kind, LinkType, Reading, Record
+from ruledex_kb.normalise import name_key
+
+_LASTING_KEYS = (Form.EXPORT, Form.CATALOGUE)
+_STILL_ITSELF = 0.6  # the likeness that a renamed record keeps; below it, its id was reused
+_LISTS = {Kind.KEYWORD: "keywords", Kind.WEAPON: "weapons", Kind.RULE: "abilities"}
+
+_Key = Callable[[Claim], Hashable]
+
+
+def trace(copies: Sequence[Reading]) -> list[Claim]:
+    """The last claim about each thing that any copy held, with its earlier claims and changes."""
+    known = _claims(copies[0])
+    whole_before = not copies[0].partial
+    for reading in copies[1:]:
+        fresh = _claims(reading)
+        pairs = _pair(known, fresh)
+        for new in fresh:
+            old = pairs.get(new)
+            if old:
+                new.earlier, new.changes = [*old.earlier, old], old.changes
+                new.changes += _differences(old, new)
+            if (old.removed if old else whole_before) and not new.record.tooltip:
+                new.changes.append(_change(reading, "added"))
+        paired = set(pairs.values())
+        gone = [old for old in known if old not in paired]
+        for old in gone:
+            if not (old.removed or old.record.tooltip or reading.partial):
+                old.removed = reading.source.date
+                old.changes.append(_change(reading, "removed"))
+        known = fresh + gone
+        whole_before |= not reading.partial
+    return known
+
+
+def _claims(reading: Reading) -> list[Claim]:
+    """A claim for each record, with those that a unit prints tied to that unit."""
+    claims = [Claim(record, reading, order) for order, record in enumerate(reading.records)]
+    units = [claim for claim in claims if claim.record.kind == Kind.UNIT]
+    by_name = {(unit.record.faction, unit.record.name): unit for unit in units}
+    by_ref = {
+        (unit.record.name, ref.key): unit
+        for unit in units
+        for ref in unit.record.refs
+        if ref.key and ref.type != LinkType.MAY_USE
+    }
+    for claim in claims:
+        if owner := claim.record.owner:
+            record = claim.record
+            claim.owner = by_ref.get((owner, record.key)) or by_name.get((record.faction, owner))
+    return claims
+
+
+def _pair(known: list[Claim], fresh: list[Claim]) -> dict[Claim, Claim]:
+    """Each fresh claim's predecessor. Units go first, as what they print follows them."""
+    pairs: dict[Claim, Claim] = {}
+    lasting = fresh[0].source.form in _LASTING_KEYS
+
+    def first_of(claim: Claim) -> Claim:
+        claim = pairs.get(claim, claim)
+        return claim.earlier[0] if claim.earlier else claim
+
+    def place(claim: Claim) -> Hashable:
+        record = claim.record
+        owner = claim.owner and first_of(claim.owner)
+        return record.kind, record.sort, record.tooltip, owner or claim.scope
+
+    def name(claim: Claim) -> Hashable:
+        return place(claim), name_key(claim.record.name)
+
+    def key(claim: Claim) -> Hashable:
+        return lasting and claim.record.key and (claim.record.kind, claim.record.key)
+
+    def content(claim: Claim) -> Hashable:
+        record = claim.record
+        said = record.text or record.profiles
+        return bool(said) and (place(claim), text_key(record.text), stats_key(record.profiles))
+
+    def both(first: _Key, second: _Key) -> _Key:
+        return lambda claim: first(claim) and second(claim) and (first(claim), second(claim))
+
+    def key_and_name(claim: Claim) -> Hashable:
+        return key(claim) and (key(claim), name_key(claim.record.name))
+
+    steps: dict[bool, list[tuple[_Key, float]]] = {
+        True: [(key_and_name, 0), (key, 0), (name, 0), (content, 0)],
+        False: [
+            (key_and_name, 0),
+            (both(name, content), 0),
+            (name, 0),
+            (key, _STILL_ITSELF),
+            (content, 0),
+        ],
+    }
+    for units, ways in steps.items():
+        old, new = (
+            [c for c in cs if (c.record.kind == Kind.UNIT) == units] for cs in (known, fresh)
+        )
+        for way, alike in ways:
+            waiting: dict[Hashable, list[Claim]] = defaultdict(list)
+            for claim in reversed(old):
+                if found := way(claim):
+                    waiting[found].append(claim)
+            for claim in new:
+                match = waiting.get(way(claim))
+                if match and (not alike or likeness(match[-1].record, claim.record) >= alike):
+                    pairs[claim] = match.pop()
+            taken = set(pairs.values())
+            old, new = [c for c in old if c not in taken], [c for c in new if c not in pairs]
+    return pairs
+
+
+def _differences(old: Claim, new: Claim) -> Iterator[Change]:
+    before, after, reading = old.record, new.record, new.reading
+    if name_key(before.name) != name_key(after.name):
+        yield _change(reading, "renamed", "name", before.name, after.name)
+    # With files missing from either copy, what one of them lacks is no news.
+    whole = not (old.reading.partial or reading.partial)
+    same = {
+        TEXT: same_words(before.text, after.text),
+        PROFILE: PROFILE.agree(before, after),
+        COST: (before.cost, prices_key(before.prices)) == (after.cost, prices_key(after.prices)),
+    }
+    for field, unchanged in same.items():
+        if not unchanged and (whole or (field.given(before) and field.given(after))):
+            values = field.describe(before), field.describe(after)
+            yield _change(reading, "changed", field.name, *values)
+    if before.legends != after.legends:
+        labels = ("Legends" if record.legends else "not Legends" for record in (before, after))
+        yield _change(reading, "changed", "legends", *labels)
+    if whole and after.kind == Kind.UNIT:
+        were, are = _lists(before), _lists(after)
+        for title in sorted({*were, *are}):
+            if were[title].keys() != are[title].keys():
+                names = ("\n".join(sorted(lists[title].values())) for lists in (were, are))
+                yield _change(reading, "changed", title, *names)
+
+
+def _lists(unit: Record) -> dict[str, dict[str, str]]:
+    lists: dict[str, dict[str, str]] = defaultdict(dict)
+    for ref in unit.refs:
+        if ref.type == LinkType.LEADS:
+            lists["leads"][name_key(ref.name)] = ref.name
+        elif ref.type not in (LinkType.MAY_USE, LinkType.BELONGS_TO):
+            lists[_LISTS.get(ref.kind or Kind.WEAPON, "abilities")][name_key(ref.name)] = ref.name
+    return lists
+
+
+def _change(reading: Reading, change: str, field: str | None = None, *values: str) -> Change:
+    old, new = values or (None, None)
+    return Change(reading.source.date[:10], change, field, old, new, reading.source)

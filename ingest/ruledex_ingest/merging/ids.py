@@ -1,0 +1,120 @@
+"""Readable ids, made from each thing's own scope."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ruledex_ingest.merging.choose import Chosen
+from ruledex_ingest.merging.claims import Claim
+from ruledex_kb.model import Kind, Record, Sort
+from ruledex_kb.normalise import name_key, slug
+
+_LONGEST_NAME = 64
+
+_Parts = tuple[str, ...]
+
+
+class Ids(NamedTuple):
+    own: str
+    others: list[str]  # what it goes by, or could, in a build of other files
+
+
+def assign_ids(entries: Sequence[list[Chosen]], section: Callable[[Claim], str]) -> list[Ids]:
+    """An id for each entry. `section` names the heading that a claim stands under."""
+    owners = [sorted({_parts(c.thing.game, c.record) for c in members}) for members in entries]
+    wanted: dict[_Parts, set[int]] = defaultdict(set)
+    for number, (members, own) in enumerate(zip(entries, owners, strict=True)):
+        for parts in own:
+            wanted[parts].add(number)
+        wanted[_common(own)].add(number)
+        # A renamed thing keeps a hold on its old id, which then lists it and any newcomer.
+        for claim in members[0].thing.claims:
+            for old in claim.earlier:
+                if name_key(old.record.name) != name_key(claim.record.name):
+                    wanted[_parts(old.source.game, old.record)].add(number)
+    ids = [
+        next((parts for parts in (_common(own), *own) if len(wanted[parts]) == 1), own[0])
+        for own in owners
+    ]
+    contested = {number for number, parts in enumerate(ids) if len(wanted[parts]) > 1}
+    history: list[list[_Parts]] = [[parts] for parts in ids]
+    for extra in _extras(section):
+        rivals: dict[_Parts, list[int]] = defaultdict(list)
+        for number in contested:
+            rivals[ids[number]].append(number)
+        for parts, numbers in rivals.items():
+            added = {number: _segment(extra(entries[number][0])) for number in numbers}
+            if len(numbers) == 1 or len(set(added.values())) > 1:
+                for number, segment in added.items():
+                    if segment:
+                        ids[number] = (*parts[:-1], segment, parts[-1])
+                        history[number].append(ids[number])
+                    unique = list(added.values()).count(segment) == 1
+                    if unique and (segment or set(numbers) >= wanted[parts]):
+                        contested.discard(number)
+    taken: set[str] = set()
+    found = []
+    for members, own, parts, tried in zip(entries, owners, ids, history, strict=True):
+        chosen = "/".join(parts)
+        while chosen in taken:  # two things that nothing but their place in the file tells apart
+            chosen += "-again"
+        taken.add(chosen)
+        found.append(Ids(chosen, sorted(_other_ids(members, [*own, *tried]) - {chosen})))
+    return found
+
+
+def _extras(section: Callable[[Claim], str]) -> list[Callable[[Chosen], str]]:
+    """What may tell apart two things of one name and scope, in the order tried."""
+    return [
+        lambda c: "legends" if c.record.legends or _owner_is_legends(c) else "",
+        lambda c: section(c.shown),
+        lambda c: c.shown.record.book,
+        lambda c: c.shown.source.name.rpartition("/")[2].rpartition(".")[0],
+        lambda c: c.shown.record.key,
+        lambda c: hashlib.sha256((c.record.name + c.record.text).encode()).hexdigest()[:8],
+    ]
+
+
+def _owner_is_legends(chosen: Chosen) -> bool:
+    return bool(chosen.shown.owner and chosen.shown.owner.record.legends)
+
+
+def _other_ids(members: list[Chosen], own: list[_Parts]) -> set[str]:
+    found = set(own)
+    for chosen in members:
+        for claim in chosen.thing.claims:
+            found.update(_parts(c.source.game, c.record) for c in (claim, *claim.earlier))
+    # A shared entry goes by the scope that its owners have in common, which more files can widen.
+    wider = {(*p[:end], p[-1]) for p in found for end in range(2, len(p) - 1)}
+    return {"/".join(parts) for parts in found | wider}
+
+
+def _parts(game: str, record: Record) -> _Parts:
+    if record.kind == Kind.WEAPON:
+        what = f"{record.sort}-weapon" if record.sort else "weapon"
+    elif record.sort == Sort.QUESTION:
+        what = str(record.kind)
+    else:
+        what = str(record.sort or record.kind)
+    scope = (record.mode, record.faction, record.detachment, record.owner)
+    if record.kind in (Kind.FACTION, Kind.KEYWORD):
+        scope = ("", "", "", "")
+    elif record.kind == Kind.DETACHMENT:
+        scope = (record.mode, record.faction, "", "")
+    return game, what, *filter(None, map(_segment, scope)), _segment(record.name) or "untitled"
+
+
+def _common(owners: list[_Parts]) -> _Parts:
+    first, last = owners[0], owners[-1]
+    if first == last:
+        return first
+    shared = 0
+    while shared < min(len(first), len(last)) - 1 and first[shared] == last[shared]:
+        shared += 1
+    return (*first[: max(shared, 2)], first[-1])
+
+
+def _segment(name: str) -> str:
+    text = slug(name) if name else ""
+    return text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME].rsplit("-", 1)[0]

@@ -1,0 +1,45 @@
+"""One entry for a weapon, ability or stratagem that several owners print alike."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+from ruledex_ingest.merging.choose import Chosen
+from ruledex_ingest.merging.claims import MOST_NAMESAKES, trust
+from ruledex_ingest.merging.compare import same_wording, stats_key
+from ruledex_kb.model import Kind, Publisher, Status
+from ruledex_kb.normalise import name_key
+
+_NEVER_SHARED = (Kind.UNIT, Kind.DETACHMENT, Kind.FACTION)
+
+
+def share(things: Sequence[Chosen]) -> list[list[Chosen]]:
+    """The members of each entry, the one to show first."""
+    namesakes: dict[Hashable, list[Chosen]] = defaultdict(list)
+    for chosen in things:
+        record = chosen.record
+        if record.kind in _NEVER_SHARED or not (record.text or record.profiles):
+            namesakes[chosen].append(chosen)
+        else:
+            unofficial = chosen.shown.source.publisher == Publisher.OTHER
+            name = chosen.thing.game, record.kind, name_key(record.name), name_key(record.mode)
+            namesakes[name, unofficial, record.cost, stats_key(record.profiles)].append(chosen)
+    entries: list[list[Chosen]] = []
+    for group in namesakes.values():
+        if len(group) > 1:
+            group.sort(key=_first_shown, reverse=True)
+        wordings: list[list[Chosen]] = []
+        for chosen in group:
+            text = chosen.record.text
+            rivals = wordings[:MOST_NAMESAKES]
+            members = next((m for m in rivals if same_wording(m[0].record.text, text)), None)
+            if members is None:
+                wordings.append([chosen])
+            else:
+                members.append(chosen)
+        entries += wordings
+    return entries
+
+
+def _first_shown(chosen: Chosen) -> tuple[object, ...]:
+    current = chosen.thing.status == Status.CURRENT
+    return current, not chosen.shown.record.tooltip, not chosen.record.legends, trust(chosen.shown)

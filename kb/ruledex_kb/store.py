@@ -1,0 +1,182 @@
+"""Writing a database beside the old one, and swapping it in."""
+
+import json
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from ruledex_kb.database import APPLICATION_ID, FORMAT_VERSION
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.games import game_data
+from ruledex_kb.model import Entry, Link, Notice, Publisher, Source, Status, Unresolved
+from ruledex_kb.normalise import name_key
+from ruledex_kb.schema import script
+from ruledex_kb.search_index import build_index
+
+_Row = Sequence[object]
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Contents(NamedTuple):
+    sources: dict[Source, bool]  # True for the newest copy of its source
+    entries: list[Entry]
+    links: list[Link]
+    unresolved: list[Unresolved]
+    notices: list[Notice]
+    meta: dict[str, str]
+
+
+def publish(contents: Contents, target: Path) -> None:
+    """Whatever happens, `target` is the old database or the new one. The caller holds its lock."""
+    draft = target.with_name(f".{target.name}.draft")
+    try:
+        draft.unlink(missing_ok=True)  # left by a build that was killed
+        with closing(sqlite3.connect(draft)) as db:
+            _write(db, contents)
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise RuledexError(
+            f"{target}: cannot be written ({cause}). The old database is as it was. "
+            "Free some space, or choose another place with --db."
+        ) from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _write(db: sqlite3.Connection, contents: Contents) -> None:
+    from sqlite_utils import Database
+
+    database = Database(db, execute_plugins=False)
+    # A draft is thrown away if anything fails, so it needs no journal.
+    database.executescript(
+        f"""pragma journal_mode = off; pragma synchronous = off; pragma cache_size = -65536;
+        pragma application_id = {APPLICATION_ID}; pragma user_version = {FORMAT_VERSION};"""
+    )
+    database.executescript(script("schema"))
+    with db:
+        for table, rows in _tables(contents):
+            marks = ", ".join("?" * len(database.table(table).columns))
+            db.executemany(f"insert into {table} values ({marks})", rows)
+    database.executescript(script("indexes"))
+    build_index(db)
+    db.commit()
+    database.executescript("pragma analysis_limit = 400; analyze;")
+
+
+def _tables(contents: Contents) -> Iterator[tuple[str, Iterable[_Row]]]:
+    entries = contents.entries
+    numbers = {source: number for number, source in enumerate(contents.sources, 1)}
+    starter = any(source.publisher == Publisher.STARTER for source in numbers)
+    meta = {"format": str(FORMAT_VERSION), "starter": str(int(starter)), **contents.meta}
+    yield "games", _games(contents.sources)
+    yield (
+        "sources",
+        (
+            (
+                n,
+                s.name,
+                s.game,
+                s.publisher,
+                s.form,
+                s.date or None,
+                s.url or None,
+                contents.sources[s],
+            )
+            for s, n in numbers.items()
+        ),
+    )
+    yield "entries", _entries(contents, numbers)
+    yield "entry_factions", ((e.id, faction) for e in entries for faction in e.factions)
+    yield "profiles", ((e.id, p.name, _json(p.stats)) for e in entries for p in e.record.profiles)
+    yield (
+        "prices",
+        (
+            (e.id, p.tier or None, p.label, p.points, p.add_on)
+            for e in entries
+            for p in e.record.prices
+        ),
+    )
+    yield "links", contents.links
+    yield "unresolved", contents.unresolved
+    yield "aliases", (row for entry in entries for row in _aliases(entry))
+    yield (
+        "occurrences",
+        (
+            (e.id, o.file, numbers[o.source], *(part or None for part in o[2:]))
+            for e in entries
+            for o in e.occurrences
+        ),
+    )
+    yield (
+        "versions",
+        (
+            (e.id, v.field, v.value, v.note or None, numbers[v.source], v.current)
+            for e in entries
+            for v in e.versions
+        ),
+    )
+    yield (
+        "changes",
+        (
+            (e.id, c.date, c.change, c.field, c.old, c.new, c.note or None, numbers[c.source])
+            for e in entries
+            for c in e.changes
+        ),
+    )
+    yield "report", contents.notices
+    yield "meta", sorted(meta.items())
+
+
+def _games(sources: Iterable[Source]) -> Iterator[_Row]:
+    titles: dict[str, str] = {}
+    for source in sources:
+        titles[source.game] = source.game_title or titles.get(source.game, source.game)
+    for game in sorted(titles):
+        data = game_data(game, "game")
+        yield game, data.get("title", titles[game]), data.get("short_title", titles[game])
+
+
+def _entries(contents: Contents, numbers: dict[Source, int]) -> Iterator[_Row]:
+    current = {entry.id for entry in contents.entries if entry.status == Status.CURRENT}
+    pairs = {link[:2] for link in contents.links}
+    referrers = Counter(target for source, target in pairs if source in current)
+    for entry in contents.entries:
+        record = entry.record
+        yield (
+            entry.id,
+            entry.game,
+            record.kind,
+            record.sort or None,
+            record.name,
+            entry.qualifier or None,
+            record.faction or None,
+            record.detachment or None,
+            record.cost,
+            record.text,
+            record.summary or None,
+            record.flavour or None,
+            entry.status,
+            record.mode or None,
+            record.legends,
+            _json(record.details),
+            record.caveat or None,
+            record.parent or None,
+            entry.position,
+            numbers[entry.source],
+            referrers[entry.id],
+            name_key(record.name),
+        )
+
+
+def _aliases(entry: Entry) -> Iterator[_Row]:
+    yield from ((name, entry.id, "name", name_key(name)) for name in entry.record.aliases)
+    yield from ((name, entry.id, "former name", name_key(name)) for name in entry.former_names)
+    yield from ((alias, entry.id, "id", alias) for alias in entry.former_ids)
