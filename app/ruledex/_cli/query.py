@@ -78,7 +78,7 @@ def _parameters(query: NamedQuery, values: tuple[str, ...]) -> dict[str, str]:
 def _run_as_meant(
     db: sqlite3.Connection, query: NamedQuery, parameters: dict[str, str]
 ) -> list[dict[str, Any]]:
-    """A second try, for slang and for names that SQL cannot match. A wrong name gets suggestions."""
+    """A second try, for slang and names that SQL cannot match. A wrong name gets suggestions."""
     game = parameters.get("game") or None
     meant = {}
     for key in query.required:

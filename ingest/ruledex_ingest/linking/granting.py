@@ -36,11 +36,11 @@ _OFFER = re.compile(
 )
 
 
-def gives(line: str, start: int, end: int, *, is_state: bool, plain_verbs: bool) -> bool:
+def gives(line: str, start: int, end: int, *, is_state: bool, describes: bool) -> bool:
     """Whether the clause that holds a name gives it, or inflicts it.
 
-    A unit "is" only ever a state, such as Battle-shocked. `plain_verbs` says whether "has" and
-    "is" can give anything: in the rulebook they describe.
+    A unit "is" only ever a state, such as Battle-shocked. In text that `describes`, as the
+    rulebook does, "has" and "is" give nothing.
     """
     before = line[max(0, start - _CLAUSE_CHARACTERS) : start]
     verb = _VERB.search(before, max(0, len(before) - 50))
@@ -48,7 +48,7 @@ def gives(line: str, start: int, end: int, *, is_state: bool, plain_verbs: bool)
         if _CHOICE.search(before):
             return bool(_CHOSEN.search(line, end, end + 2 * _CLAUSE_CHARACTERS))
         return bool(_APPLIED.match(line, end)) and _is_asserted(before)
-    if verb[1] in _STATES and not plain_verbs:
+    if verb[1] in _STATES and describes:
         return False
     if verb[1] in ("is", "are") and not is_state:
         return False

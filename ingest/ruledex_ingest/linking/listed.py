@@ -1,5 +1,6 @@
 """Links from the names that an entry lists: its refs, and the cells of its weapon profiles."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -8,6 +9,7 @@ from ruledex_kb.model import Entry, Kind, Link, LinkType, Ref, Sort, Unresolved
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import split_names, split_parameter
 
+_AND_MORE = re.compile(r" (?:and|with) (?:one|two|an?) ")
 _GEAR_TYPES = (LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 # What a list of rules most likely means by a name, likeliest first. Any other sort comes last.
 _LIKELY_SORTS = (Sort.SPECIAL_RULE, Sort.ABILITY, Sort.ARMY_RULE, Sort.WARGEAR, Sort.FACTION_RULE)
@@ -61,15 +63,26 @@ class ListLinker:
             (names.named, bare, parameter),
             (names.aliased, bare, parameter),
             (names.aliased, ref.name, None),
-            (names.named, bare.removesuffix("s"), parameter),
-            (names.named, bare + "s", parameter),
+            (names.inflected, bare, parameter),
             (self._corrected, bare, parameter),
         )
         for look_up, name, value in attempts:
             fitting = [entry for entry in look_up(name) if _fits(ref, entry)]
             if targets := self._nearest(source, ref, eligible(source, fitting)):
                 return targets, value
-        return [], parameter
+        # A form that terms.toml lists holds whatever sort the list took it for.
+        fitting = [entry for entry in names.termed(bare) if _fits(ref._replace(sort=""), entry)]
+        if targets := self._nearest(source, ref, eligible(source, fitting)):
+            return targets, parameter
+        return self._parts(source, ref), None if ref.type in _GEAR_TYPES else parameter
+
+    def _parts(self, source: Entry, ref: Ref) -> list[Entry]:
+        """The gear in "siege claw and one meltagun", if every part of it is known."""
+        parts = _AND_MORE.split(ref.name, maxsplit=1) if ref.type in _GEAR_TYPES else []
+        if len(parts) < 2:
+            return []
+        found = [self._resolve(source, ref._replace(name=part))[0] for part in parts]
+        return [entry for entries in found for entry in entries] if all(found) else []
 
     def _corrected(self, name: str) -> list[Entry]:
         """The special rule of which a name is a misprint, if there is just one."""
@@ -117,7 +130,7 @@ def _fits(ref: Ref, entry: Entry) -> bool:
     if ref.kind:
         return record.kind == ref.kind
     if ref.type in _GEAR_TYPES:
-        return is_gear(entry) or record.sort in _LIKELY_SORTS
+        return is_gear(entry) or record.sort in (*_LIKELY_SORTS, Sort.PSYCHIC)
     return record.kind == Kind.UNIT if ref.type == LinkType.LEADS else record.kind != Kind.KEYWORD
 
 

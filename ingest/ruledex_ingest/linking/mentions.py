@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ruledex_ingest.linking.names import GEAR, Names
+from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names
 from ruledex_ingest.linking.phrases import Words
 from ruledex_ingest.linking.vocabulary import Origin, Sense, vocabulary
 from ruledex_kb.model import Kind, Sort
@@ -22,9 +22,7 @@ _SENTENCE_GAP = re.compile(r"[.:!?|•]|^$|- ")
 _HYPHENS = ("-", "‐", "‑")
 _PARTICLES = ("of", "the")
 # A capitalised neighbour makes a longer name of any other sort, but not of these.
-_RULEBOOK = frozenset(
-    (Sort.CORE_RULE, Sort.TERM, Sort.CHARACTERISTIC, Sort.STATUS, Sort.ROLE, Sort.SPECIAL_RULE)
-)
+_GAME_TERMS = RULEBOOK | {Sort.STATUS, Sort.ROLE, Sort.SPECIAL_RULE}
 _RUNS = frozenset((Kind.KEYWORD, Kind.UNIT, Kind.FACTION))
 
 
@@ -86,8 +84,10 @@ class MentionFinder:
             start = cut.start(first)
             if start < taken:
                 continue
-            capital = not cut.words[first][0].islower()
+            capital = not cut.words[first][0].islower() or cut.gaps[first].endswith("[")
             for last, senses in found:
+                if last > first and all(sense.ordinary for sense in senses):
+                    continue
                 if fitting := senses if capital else [s for s in senses if s.any_case]:
                     mention = Mention(first, last, start, cut.end(last), fitting)
                     self._take_parameter(cut.line, mention)
@@ -157,11 +157,11 @@ class MentionFinder:
             listed = sense.origin == Origin.TERM or sense.category in self._alone
             fills_line = len(cut.words) == 1
             return listed and not longer and (fills_line or not opens)
-        if longer and sense.category not in _RULEBOOK:
+        if longer and sense.category not in _GAME_TERMS:
             return False
         if sense.origin == Origin.TERM or _is_capitalised(cut.words[last]):
             return True
-        return not opens and sense.category in _RULEBOOK
+        return not opens and sense.category in _GAME_TERMS
 
     def _is_longer(
         self, cut: Words, edge: int, step: int, is_part: Callable[[str], bool], runs: set[int]
@@ -180,7 +180,7 @@ class MentionFinder:
         return False
 
     def _is_whole(self, cut: Words, mention: Mention) -> bool:
-        """Whether the name of some gear is all of the name. Case cannot tell: it has no capitals."""
+        """Whether this is the whole name of some gear, which has no capitals to tell by."""
         for index, gap in (
             (mention.first - 1, cut.gaps[mention.first]),
             (mention.last + 1, cut.gaps[mention.last + 1]),

@@ -8,7 +8,8 @@ from ruledex_kb.games import game_data
 from ruledex_kb.model import Entry, Kind, LinkType, Sort, Status
 from ruledex_kb.normalise import name_key
 
-GEAR = frozenset((Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST))
+GEAR: frozenset[str] = frozenset((Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST))
+RULEBOOK: frozenset[str] = frozenset((Sort.CORE_RULE, Sort.TERM, Sort.CHARACTERISTIC))
 _OWNING = (LinkType.HAS, LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 _NOBODY: frozenset[str] = frozenset()
 
@@ -39,13 +40,14 @@ class Names:
         self.entries = {entry.id: entry for entry in entries}
         self._named: dict[str, list[Entry]] = defaultdict(list)
         self._aliased: dict[str, list[Entry]] = defaultdict(list)
+        self._termed: dict[str, list[Entry]] = defaultdict(list)
         self._factions: dict[str, frozenset[str]] = {}
         self._units: dict[str, set[str]] = defaultdict(set)
         for entry in entries:
             self._add(entry)
         for name, forms in self.terms["terms"].items():
             for form in forms:
-                self._aliased[name_key(form)] += self.official(name)
+                self._termed[name_key(form)] += self.official(name)
 
     def _add(self, entry: Entry) -> None:
         record = entry.record
@@ -66,6 +68,15 @@ class Names:
 
     def aliased(self, name: str) -> list[Entry]:
         return self._aliased.get(name_key(name), [])
+
+    def termed(self, name: str) -> list[Entry]:
+        """The rules of which terms.toml gives this as another form."""
+        return self._termed.get(name_key(name), [])
+
+    def inflected(self, name: str) -> list[Entry]:
+        """The entries whose name is this one in the other number: "batteries" for "battery"."""
+        forms = (name + "s", name.removesuffix("s"), name.removesuffix("ies") + "y")
+        return [entry for form in forms for entry in self.named(form)]
 
     def official(self, name: str) -> list[Entry]:
         """The rules of the whole game that bear a name."""
@@ -101,10 +112,11 @@ def eligible(source: Entry, candidates: Iterable[Entry]) -> list[Entry]:
 
     Official text never means a house rule, and the ordinary game never means another mode's rule.
     """
-    mode, unofficial = source.record.mode, source.record.sort == Sort.HOUSE_RULE
+    mode = source.record.mode
     found = [entry for entry in candidates if entry.record.mode in ("", mode)]
     official = [entry for entry in found if entry.record.sort != Sort.HOUSE_RULE]
-    found = official if official or not unofficial else found
+    if official or source.record.sort != Sort.HOUSE_RULE:
+        found = official
     if mode:
         found = [entry for entry in found if entry.record.mode] or found
     return found

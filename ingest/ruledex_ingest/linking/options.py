@@ -33,7 +33,7 @@ def gear_behind_options(names: Names, unit: Entry, links: dict[str, list[Link]])
 
 def undefined_lists(names: Names, unit: Entry) -> Iterator[Unresolved]:
     for name in dict.fromkeys(_LIST_NAME.findall(unit.record.text)):
-        if not names.named(name):
+        if not names.named(name) and not names.inflected(name.strip()):
             yield Unresolved(unit.id, name.strip(), LinkType.MAY_TAKE)
 
 

@@ -16,7 +16,8 @@ _UNSAID = re.compile(r"^\d+\.\s+|\s*\([^()]*\)$| [Xx]\+?$|\*$")
 _LONGEST_NAME = 70
 _TERM = r"[A-Z][\w’'-]+(?: (?:of |the |in |to ){0,2}[A-Z][\w’'-]+){1,4}"
 _DEFINITION = re.compile(
-    rf"(?:known as|referred to as|called|termed|[Tt]he term|becomes) (?:an? |the )?[‘']({_TERM})[’']"
+    r"(?:known as|referred to as|called|termed|[Tt]he term|becomes) (?:an? |the )?"
+    rf"[‘']({_TERM})[’']"
 )
 _SUB_HEADING = re.compile(r"^[A-Z][A-Z’'-]+(?: [A-Z’'-]+){1,5}$", re.MULTILINE)
 _HOLDS_NAMED_PARTS = (Sort.ARMY_RULE, Sort.DETACHMENT_RULE, Sort.ABILITY)
@@ -27,7 +28,7 @@ class Origin(IntEnum):
 
     NAME = 0
     TERM = 1  # listed in terms.toml
-    INNER = 2  # defined in the entry's text
+    INNER = 2  # an alias, or defined in the entry's text
     STAND_IN = 3  # a keyword that is only the name of a unit
 
 
@@ -49,7 +50,7 @@ def vocabulary(names: Names) -> Phrases[Sense]:
         grouped[phrase.lower(), category(entry), origin, any_case].append(entry)
     phrases: Phrases[Sense] = Phrases()
     for (phrase, sort, origin, any_case), entries in grouped.items():
-        common = origin != Origin.TERM and name_key(phrase) in ordinary
+        common = origin != Origin.TERM and name_key(phrase.removeprefix("the ")) in ordinary
         phrases.add(phrase, Sense(sort, origin, any_case, common, tuple(entries)))
     return phrases
 
@@ -65,13 +66,13 @@ def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
             namesakes = names.named(record.name)
             if any(other.record.kind == Kind.UNIT for other in namesakes):
                 origin = Origin.STAND_IN
-        said = {_UNSAID.sub("", name): None for name in (record.name, *record.aliases)}
-        for phrase in list(said):
-            if phrase[:4].lower() == "the " and " " in phrase[4:]:
-                said[phrase[4:]] = None
-        for phrase in said:
+        for name in (record.name, *record.aliases):
+            phrase = _UNSAID.sub("", name)
             if 2 < len(phrase) <= _LONGEST_NAME:
                 yield phrase, entry, origin
+                if phrase[:4].lower() == "the " and " " in phrase[4:]:
+                    yield phrase[4:], entry, origin
+            origin = Origin.INNER
 
 
 def _shared_keywords(names: Names) -> set[str]:

@@ -1,0 +1,103 @@
+"""Which of the namesakes that a mention could mean is the one, going by whose text it is in."""
+
+from collections.abc import Container
+
+from ruledex_ingest.linking.mentions import Mention
+from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names, Reach, category, eligible, is_stale
+from ruledex_ingest.linking.vocabulary import Origin, Sense
+from ruledex_kb.model import Entry, Kind, Sort
+
+# Among namesakes that are equally near, the likeliest first. Any other category comes last.
+_LIKELIEST = (
+    *(Sort.STATUS, Sort.SPECIAL_RULE, Sort.TYPE, Sort.SUB_TYPE, Sort.CHARACTERISTIC),
+    *(Sort.REACTION, Sort.CORE_RULE, Sort.TERM, Sort.ARMY_RULE, Sort.DETACHMENT_RULE),
+    *(Kind.KEYWORD, Sort.WARGEAR_LIST, Sort.WARGEAR, Kind.WEAPON, Kind.UNIT, Sort.ABILITY),
+)
+_LIKELIHOOD: dict[str, int] = {sort: place for place, sort in enumerate(_LIKELIEST)}
+# In prose a rule of the whole game goes before one that only shares the faction.
+_NEARNESS = {Reach.OWN: 0, Reach.GAME: 1, Reach.FACTION: 2, Reach.FOREIGN: 3}
+_LISTS_GEAR = (Kind.UNIT, Sort.WARGEAR_LIST)
+
+
+def choose_target(
+    names: Names, source: Entry, mention: Mention, listed: Container[str]
+) -> Entry | None:
+    """The one entry meant, or None if it is the source or in doubt. `listed` holds entry ids."""
+    ranks: dict[str, tuple[int, ...]] = {}
+    candidates = []
+    for sense in mention.senses:
+        if source.record.kind is Kind.UNIT and not _suits_a_datasheet(mention, sense):
+            continue
+        for entry in _within_sight(names, source, sense):
+            if entry is source:
+                if sense.origin is Origin.NAME:
+                    return None
+                reach = Reach.OWN
+            elif entry.id in listed and sense.category != Kind.KEYWORD:
+                reach = Reach.OWN
+            else:
+                reach = names.reach(source, entry)
+                if not _is_near_enough(names, source, mention, sense, reach):
+                    continue
+            if entry.id not in ranks:
+                candidates.append(entry)
+                ranks[entry.id] = (
+                    is_stale(entry),
+                    sense.origin is Origin.STAND_IN,
+                    _NEARNESS[reach],
+                    sense.origin,
+                    _LIKELIHOOD.get(sense.category, len(_LIKELIHOOD)),
+                    entry.record.sort == Sort.MELEE,
+                )
+    candidates = eligible(source, candidates)
+    if len(candidates) > 1:
+        best = min(ranks[entry.id] for entry in candidates)
+        candidates = _break_tie(source, [e for e in candidates if ranks[e.id] == best])
+    return candidates[0] if candidates and candidates[0] is not source else None
+
+
+def _suits_a_datasheet(mention: Mention, sense: Sense) -> bool:
+    """A datasheet names its own models, which are often called after a keyword, unit or rule."""
+    return mention.sure or sense.category in GEAR or sense.category in RULEBOOK
+
+
+def _within_sight(names: Names, source: Entry, sense: Sense) -> list[Entry] | tuple[Entry, ...]:
+    """Where each datasheet prints its own weapons, its text can mean no others."""
+    if sense.category in GEAR and not names.shared_armoury and (units := names.units(source)):
+        return [entry for entry in sense.entries if not units.isdisjoint(names.units(entry))]
+    return sense.entries
+
+
+def _is_near_enough(
+    names: Names, source: Entry, mention: Mention, sense: Sense, reach: Reach
+) -> bool:
+    if reach is Reach.OWN:
+        return True
+    one_word = mention.first == mention.last
+    if sense.category in GEAR:
+        if names.shared_armoury and category(source) in _LISTS_GEAR:
+            return True
+        return reach is not Reach.FOREIGN and not one_word
+    if reach is Reach.FOREIGN:
+        if sense.category == Kind.FACTION:
+            return True
+        of_no_faction = not names.factions(source)
+        return of_no_faction and not one_word and (mention.sure or source.record.kind is Kind.FAQ)
+    if reach is Reach.FACTION and sense.category in (Sort.ABILITY, Sort.FACTION_RULE):
+        return mention.sure or not one_word
+    return True
+
+
+def _break_tie(source: Entry, tied: list[Entry]) -> list[Entry]:
+    """Of equal namesakes, one from the source's own section, else the fullest of the rulebook's."""
+    if len(tied) == 1:
+        return tied
+    parent = source.record.parent
+    if parent and (beside := [e for e in tied if parent in (e.record.parent, e.id)]):
+        return beside
+    first = tied[0].record
+    if all((e.record.text, e.record.profiles) == (first.text, first.profiles) for e in tied):
+        return tied
+    if category(tied[0]) in RULEBOOK:
+        return [max(tied, key=lambda entry: len(entry.record.text))]
+    return []
