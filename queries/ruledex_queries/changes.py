@@ -10,9 +10,9 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from ruledex_kb.errors import RuledexError
-from ruledex_kb.games import faction_name
 from ruledex_kb.normalise import name_key, wording_key
 from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief, namesakes
+from ruledex_queries.factions import factions_meant
 
 Op = Literal["same", "removed", "added"]
 
@@ -65,7 +65,7 @@ def changes(
     parameters = {
         "game": game,
         "since": checked_date(since) if since else None,
-        "factions": json.dumps(_factions(db, faction, game)) if faction else None,
+        "factions": json.dumps(factions_meant(db, faction, game)) if faction else None,
         "ids": json.dumps(list(entry_ids or ())),
         "limit": -1 if limit is None else limit,
         "offset": offset,
@@ -107,12 +107,21 @@ def word_diff(old: str | None, new: str | None) -> list[tuple[Op, str]]:
 
 def _matches(before: list[str], after: list[str]) -> list[tuple[int, int, int]]:
     """Where each shared run starts in both, and its length. The last one is empty."""
-    end = (len(before), len(after), 0)
-    if len(before) * len(after) > _MOST_WORD_PAIRS:
-        return [end]
     old, new = ([wording_key(word) or word.strip() for word in side] for side in (before, after))
-    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
-    return [(block.a, block.b, block.size) for block in blocks]
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    old_end, new_end = len(old) - tail, len(new) - tail
+    found = [(0, 0, head)]
+    if (old_end - head) * (new_end - head) <= _MOST_WORD_PAIRS:
+        matcher = SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=False)
+        found += [(head + a, head + b, size) for a, b, size in matcher.get_matching_blocks()]
+    found.append((old_end, new_end, tail))
+    return [*(match for match in found if match[2]), (len(old), len(new), 0)]
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(differences, min(len(old), len(new)))
 
 
 def checked_date(text: str) -> str:
@@ -121,15 +130,3 @@ def checked_date(text: str) -> str:
     except ValueError:
         raise RuledexError(f"{text!r} is not a date of the form 2026-02-14.") from None
     return text
-
-
-def _factions(db: sqlite3.Connection, printed: str, game: str | None) -> list[str]:
-    """The stored names that a typed faction means. An unknown one must not read as no change."""
-    games = [game] if game else [row[0] for row in db.execute("select id from games")]
-    keys = {name_key(printed), *(name_key(faction_name(each, printed)) for each in games)}
-    held = [row[0] for row in db.execute("select distinct faction from entry_factions order by 1")]
-    found = [name for name in held if name_key(name) in keys]
-    found = found or [name for name in held if name_key(name).startswith(name_key(printed))]
-    if not found:
-        raise RuledexError(f"There is no faction called {printed!r}. There are {', '.join(held)}.")
-    return found

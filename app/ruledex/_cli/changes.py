@@ -2,7 +2,6 @@
 
 import sqlite3
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
@@ -11,7 +10,6 @@ from ruledex._cli.completion import complete_name
 from ruledex._cli.options import connect, db_option, game_option, json_option
 from ruledex._cli.output import note, say, say_json
 from ruledex._lookup import resolve
-from ruledex_kb import limits
 from ruledex_kb.errors import RuledexError
 from ruledex_queries.changes import Change, changes, checked_date, history
 from ruledex_queries.credit import credit
@@ -31,7 +29,7 @@ def _date(ctx: click.Context, param: click.Parameter, value: str | None) -> str 
 @click.option(
     "--list",
     "army_list",
-    type=click.File("rb", lazy=True),
+    type=click.Path(dir_okay=False, allow_dash=True, readable=False),
     metavar="FILE",
     help="Only what bears on this army list; - is standard input.",
 )
@@ -42,7 +40,7 @@ def command(
     name: tuple[str, ...],
     since: str | None,
     faction: str | None,
-    army_list: BinaryIO | None,
+    army_list: str | None,
     game: str | None,
     as_json: bool,
     db: Path | None,
@@ -71,12 +69,13 @@ def command(
 
 
 def _for_army(
-    db: sqlite3.Connection, file: BinaryIO, game: str | None, since: str | None, faction: str | None
+    db: sqlite3.Connection, file: str, game: str | None, since: str | None, faction: str | None
 ) -> list[Change]:
+    from ruledex._cli.sheet import read_army_list
     from ruledex_queries.army_changes import army_changes
     from ruledex_queries.sheet import make_sheet
 
-    sheet = make_sheet(db, file.read(limits.LIST_BYTES + 1), Path(file.name).name, game=game)
+    sheet = make_sheet(db, *read_army_list(file), game=game)
     for warning in sheet.warnings:
         note(warning)
     if sheet.unmatched:

@@ -9,6 +9,7 @@ from importlib.metadata import version
 import httpx
 
 from ruledex_ingest.fetching.failures import (
+    DISALLOWED,
     ClosedError,
     DisallowedError,
     FetchError,
@@ -90,7 +91,7 @@ class Client:
         url = first
         for _ in range(limits.REDIRECTS + 1):
             if obey and not self.robots(str(url)).allows(str(url)):
-                raise DisallowedError(str(url), "the site's robots.txt does not allow it")
+                raise DisallowedError(str(url), DISALLOWED)
             answer = self._insist(url, headers)
             if answer.status not in _REDIRECTS:
                 return answer

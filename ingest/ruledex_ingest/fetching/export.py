@@ -43,15 +43,15 @@ def fetch_export(
     tables: Sequence[Target],
     step: Callable[[Target, str], None],
 ) -> bool:
-    """Fetch the tables and commit them. A later call for the same stamp carries on from here."""
+    """Fetch the tables and commit them. A resumed run carries on if the stamp is the same."""
     first = site.table(STAMP)
     shelf = downloader.shelf(first)
     stored = shelf.newest()
-    release = hashlib.sha256(stamp.body).hexdigest()
+    occasion = f"{downloader.run.started} {hashlib.sha256(stamp.body).hexdigest()}"
     fetched = {first: stamp}
     for table in tables:
         try:
-            fetched[table] = downloader.fetch(table, check_table, release)
+            fetched[table] = downloader.fetch(table, check_table, occasion)
         except (MissingError, BadDownloadError):
             if table.name.removesuffix(".csv") in EXPECTED or (
                 table.name in stored and not downloader.accept_smaller

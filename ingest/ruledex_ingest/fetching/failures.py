@@ -2,6 +2,8 @@
 
 from ruledex_kb.errors import RuledexError
 
+DISALLOWED = "the site's robots.txt does not allow it"
+
 
 class FetchError(RuledexError):
     """This file could not be had."""

@@ -8,6 +8,7 @@ from ruledex_ingest.fetching import discovery, export
 from ruledex_ingest.fetching.checks import check_archive, check_site_page
 from ruledex_ingest.fetching.downloader import Check, Downloader, Fetched
 from ruledex_ingest.fetching.failures import (
+    DISALLOWED,
     ClosedError,
     DisallowedError,
     FetchError,
@@ -34,8 +35,8 @@ class Visit:
     site: Site
     outcome: Outcome
     tell: Callable[[str], None]
-    # One refusal or failure may be about one page. Two in a row, or a first, are about us.
-    _last_went_well: bool = False
+    _let_in: bool = False
+    _troubled: bool = False
 
     def pull(self, factions: Sequence[str] = ()) -> None:
         try:
@@ -50,17 +51,18 @@ class Visit:
         site = self.site
         self.tell(f"Finding the pages of {site.game} at {site.base}.")
         first, menu = site.page(f"the-rules/{site.data['rules_pages'][0]}"), None
+        self._check_open([first, site.table(export.STAMP), site.page("factions/any")])
         with self._reported():
             menu = self.downloader.fetch(first, check_site_page)
             self._had(first, menu)
         paths: list[str] = []
-        with self._reported():
+        with self._reported(counts=False):
             paths = discovery.find_pages(self.downloader, site, self._menu(first, menu))
         slugs = self._chosen(discovery.faction_slugs(paths), factions)
         paths = [path for path in paths if not path.startswith("factions/")]
         paths += [f"factions/{slug}" for slug in slugs]
         stamp, tables = None, []
-        with self._reported():
+        with self._reported(vital=True):
             stamp = export.fetch_stamp(self.downloader, site)
             if stamp is None:
                 paths += [f"factions/{slug}/datasheets.html" for slug in slugs]
@@ -131,25 +133,35 @@ class Visit:
             raise _GiveUpError
         return chosen
 
+    def _check_open(self, samples: list[Target]) -> None:
+        """Where robots.txt closes the whole game, one message says so."""
+        if not self._permitted(samples):
+            self._refused(f"{self.site.base}/{self.site.game}/: {DISALLOWED}")
+            raise _GiveUpError
+
     def _allowed(self, targets: Sequence[Target]) -> list[Target]:
         """Leave out what robots.txt forbids, in one message."""
-        allowed, last_went_well = [], self._last_went_well
-        with self._reported():
-            robots = self.downloader.client.robots(self.site.base)
-            allowed = [target for target in targets if robots.allows(target.address)]
-        self._last_went_well = last_went_well
+        allowed = self._permitted(targets)
         if barred := [target.address for target in targets if target not in allowed]:
             more = f" and {len(barred) - 1} more" if len(barred) > 1 else ""
-            self._refused(f"{barred[0]}{more}: the site's robots.txt does not allow it")
+            self._refused(f"{barred[0]}{more}: {DISALLOWED}")
         return allowed
+
+    def _permitted(self, targets: Sequence[Target]) -> list[Target]:
+        with self._reported(counts=False):
+            robots = self.downloader.client.robots(self.site.base)
+        return [target for target in targets if robots.allows(target.address)]
 
     def _refused(self, message: str) -> None:
         self.outcome.refusals.append(f"{message}. {_ADVICE[self.site.source]}")
 
     @contextmanager
-    def _reported(self, vital: bool = False) -> Iterator[None]:
-        """Report a failure and go on. A missing file is only a warning unless it is vital."""
-        went_well, self._last_went_well = self._last_went_well, True
+    def _reported(self, vital: bool = False, counts: bool = True) -> Iterator[None]:
+        """Report a failure and go on. A missing file is only a warning unless it is vital.
+
+        One refusal or outage may be about one page. Two in a row, or a refusal before anything
+        was given, are about us. Success `counts` only for a step that is sure to ask the site.
+        """
         try:
             yield
         except FetchError as error:
@@ -160,6 +172,10 @@ class Visit:
             else:
                 self.outcome.failures.append(f"{error}.")
             troubled = isinstance(error, RefusedError | UnavailableError)
-            if isinstance(error, ClosedError) or (troubled and not went_well):
+            shut_out = isinstance(error, RefusedError) and not self._let_in
+            if isinstance(error, ClosedError) or shut_out or (troubled and self._troubled):
                 raise _GiveUpError from error
-            self._last_went_well = not troubled
+            self._troubled = troubled
+        else:
+            if counts:
+                self._let_in, self._troubled = True, False

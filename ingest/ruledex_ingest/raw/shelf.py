@@ -32,7 +32,7 @@ class Seen:
     host: str
     etag: str
     modified: str
-    occasion: str  # the run, or the release of the export, for which it needs no asking again
+    occasion: str  # the run in which it needs no asking again
 
 
 class Shelf:
