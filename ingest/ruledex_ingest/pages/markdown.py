@@ -38,7 +38,7 @@ def parse(document: Document) -> Page:
     if front := _FRONT_MATTER.match(text):
         title = next(iter(_FRONT_TITLE.findall(front[0])), "")
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    blocks = _without_contents(_blocks(_parser().parse(text)))
+    blocks = _without_contents(_blocks(text))
     if not title and blocks and blocks[0].level == 1:
         title = blocks[0].text
     url = _source_url(head, title)
@@ -59,12 +59,23 @@ def _inline_parser() -> MarkdownIt:
     return MarkdownIt("commonmark").enable("strikethrough")
 
 
-def _blocks(tokens: list[Token]) -> list[Block]:
+def _blocks(markdown: str) -> list[Block]:
+    # A line of prose that touches a table would be read as a row, so a blank line goes between.
+    lines: list[str] = []
+    places: list[int] = []  # each line's number in the file
+    for number, text in enumerate(markdown.split("\n"), 1):
+        gap = [""] if lines and lines[-1].startswith("|") and "|" not in text else []
+        lines += [*gap, text]
+        places += [number] * (len(gap) + 1)
+    return _from_tokens(_parser().parse("\n".join(lines)), places)
+
+
+def _from_tokens(tokens: list[Token], places: list[int]) -> list[Block]:
     blocks: list[Block] = []
     numbers: list[int | None] = []  # the next number of each open list
     block = Block(Shape.PARAGRAPH)
     for token in tokens:
-        line = token.map[0] + 1 if token.map else 0
+        line = places[token.map[0]] if token.map else 0
         match token.type:
             case "bullet_list_open":
                 numbers.append(None)

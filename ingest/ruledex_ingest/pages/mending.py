@@ -100,6 +100,8 @@ def _may_follow(
 def _continues(run: list[Block], block: Block, joints: dict[tuple[str, str], Counter[str]]) -> bool:
     """Whether a paragraph that starts with a capital is the rest of a sentence, item or title."""
     last, text = run[-1].text, block.text
+    if last.isupper() and re.fullmatch("[A-Z]+:", text):
+        return True
     if last.count("[") > last.count("]") or last in ("*", "†"):
         return True
     if _STANDS_ALONE.match(text):

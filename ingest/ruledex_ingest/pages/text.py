@@ -22,6 +22,7 @@ _NOT_A_HEADING = re.compile(r"[.,;:][\"”’')]?$|[.?] \w+ \w+ \w+ \w|^[A-Z ]+:
 _LONGEST_HEADING = 80
 _MOST_HEADING_WORDS = 10
 _WRAP_WIDTHS = range(50, 121)
+_RAGGED = 5
 
 
 def parse(document: Document) -> Page:
@@ -72,8 +73,9 @@ def _wraps(line: str, below: str, width: int) -> bool:
         return False
     if _BULLET.match(below) or _UNDERLINE.fullmatch(below):
         return False
-    full = len(line) + len(below.partition(" ")[0]) >= width - 5
-    return full and not (line.endswith(".") and looks_like_heading(below))
+    if line.endswith(".") and not below[0].islower():
+        return False
+    return len(line) + len(below.partition(" ")[0]) >= width - _RAGGED
 
 
 def _is_row(line: str) -> bool:

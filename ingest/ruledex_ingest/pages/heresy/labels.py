@@ -18,10 +18,8 @@ class Labels:
         self.chapters = frozenset(map(name_key, data["chapters"]))
         self.parts = frozenset(map(name_key, data["parts"]))
         self.holds: dict[str, str] = {name_key(name): sort for name, sort in data["holds"].items()}
-        self.sorts: dict[str, re.Pattern[str]] = {
-            sort: re.compile(text, re.MULTILINE) for sort, text in data["sorts"].items()
-        }
-        self.patterns = {name: re.compile(text) for name, text in data["patterns"].items()}
+        self.sorts = _compiled(data["sorts"], re.MULTILINE)
+        self.patterns = _compiled(data["patterns"])
         self.columns: dict[str, list[str]] = facts["columns"]
         self.factions = frozenset(
             name_key(other)
@@ -31,6 +29,10 @@ class Labels:
 
     def find(self, pattern: str, text: str) -> re.Match[str] | None:
         return self.patterns[pattern].search(text)
+
+
+def _compiled(texts: dict[str, str], flags: int = 0) -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(text, flags) for name, text in texts.items()}
 
 
 @cache

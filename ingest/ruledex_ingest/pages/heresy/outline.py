@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ruledex_ingest.pages.blocks import OPENS_BOX, TOOLTIP, Block, Page, Shape
 from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_ingest.pages.heresy.prose import opens_with_lore, term_of
-from ruledex_ingest.pages.heresy.stats import is_model_table
+from ruledex_ingest.pages.heresy.stats import is_model_table, models
 from ruledex_ingest.pages.html.hints import BOOK
 from ruledex_ingest.pages.tables import without_partial_rows
 from ruledex_ingest.pages.text import looks_like_heading, spaced_prices
@@ -14,6 +14,8 @@ from ruledex_kb.normalise import name_key
 
 POINTS = re.compile(r"(?:POINTS: |(?<![+\d,]))(\d{1,5})(?:(?<=\d) ?(?:Points ?Pts|Points|Pts)\b|$)")
 _UNIT_LINE = re.compile(r"(?i)UNIT COMPOSITION\b|TITLES:|(?:\d+ ?)?(?:Points ?)?(?:Pts)?$")
+_COMPOSITION = re.compile(r"UNIT COMPOSITION: ?\d")
+_MOST_NOTES = 3  # between a unit's table and its first label
 _TITLE = re.compile(r"(?![QA]:)[\w‘]")
 _LOOK_AHEAD = 12  # blocks in which a box's second printing starts
 
@@ -50,15 +52,16 @@ def _tidied(block: Block, labels: Labels) -> list[Block]:
     """The block as it would be in any form of the page. A title with no markup gets level 0."""
     if block.shape is Shape.TABLE:
         rows = without_partial_rows(block.rows)
-        cells = [cell for row in rows for cell in row if cell]
-        if rows and len(cells) == len(rows):  # it only lays out its text, perhaps beside an icon
-            return [replace(block, shape=Shape.PARAGRAPH, text=cell, rows=[]) for cell in cells]
-        return [replace(block, rows=rows)]
+        # A row with one cell of prose is a note, or lays out a line of text beside an icon.
+        lines = [" ".join(filter(None, row)) if _is_note(row) else "" for row in rows]
+        notes = [replace(block, shape=Shape.PARAGRAPH, text=x, rows=[]) for x in lines if x]
+        rows = [row for row, line in zip(rows, lines, strict=True) if not line]
+        return [replace(block, rows=rows), *notes] if rows or not notes else notes
     if BOOK in block.hints:
         return []
     text = spaced_prices(block.text)
     if text.startswith(("• ", "- ")):
-        return [replace(block, shape=Shape.ITEM, text=text[2:], level=0)]
+        return [replace(block, shape=Shape.ITEM, text=text.lstrip("•- "), level=0)]
     is_tag = text.startswith(("(", "[")) or labels.find("detachment", text)
     if is_tag and block.shape is not Shape.ITEM and not block.level:
         return [replace(block, shape=Shape.PARAGRAPH, text=text)]
@@ -67,13 +70,21 @@ def _tidied(block: Block, labels: Labels) -> list[Block]:
     return [replace(block, text=text)] if text else []
 
 
+def _is_note(row: list[str]) -> bool:
+    cells = [cell for cell in row if cell]
+    return len(cells) == 1 and cells[0].endswith(".")
+
+
 class _Cutter:
     def __init__(self, labels: Labels, blocks: list[Block]) -> None:
         self.labels, self.blocks = labels, blocks
         self.sections = [Section(Block(Shape.HEADING))]
         self.unit: Section | None = None  # whose sheet is being read
         self.seen: set[str] = set()  # the labels of that sheet so far
+        self.in_lists = False
+        self.models: set[str] = set()
         self.part = ""
+        self.listed = ""  # the key of all that the sheet lists
         self.role = ""
         self.in_furniture = False
         self.units = sum(map(self._is_profile, range(len(blocks))))
@@ -99,13 +110,15 @@ class _Cutter:
                 self._open(block)
         elif TOOLTIP in block.hints and OPENS_BOX in block.hints:
             self._open(replace(block, text="")).body.append(block)
-        elif self.unit and section.part == "" and self.part:
+        elif self.unit and self.in_lists:
             self.unit.body.append(block)
         else:
             section.body.append(block)
 
     def _open(self, head: Block) -> Section:
-        if self.unit and self.units == 1 and not self._is_listed(head.text):
+        # A sheet lists all that it defines, so on its own page anything else is a tooltip.
+        is_listed = self.part and name_key(head.text) in self.listed
+        if self.unit and self.units == 1 and not is_listed:
             self.in_tooltips = True
         tooltip = self.in_tooltips or TOOLTIP in head.hints
         if tooltip:
@@ -113,17 +126,13 @@ class _Cutter:
         section = Section(head, role=self.role, unit=self.unit, tooltip=tooltip)
         section.part = self.part = (self.part or "WARGEAR") if self.unit else ""
         self.sections.append(section)
+        self.in_lists = False
         return section
-
-    def _is_listed(self, title: str) -> bool:
-        """Whether the unit names this, as it does all that its own sheet defines."""
-        assert self.unit
-        listed = "".join(name_key(block.text) for block in self.unit.body)
-        return bool(self.part) and name_key(title) in listed
 
     def _open_unit(self, table: Block) -> None:
         section = self.sections[-1]
         section.body.append(table)
+        self.models = {name_key(model.name) for model, _ in models(table, self.labels)}
         section.is_unit, section.unit, section.part, section.tooltip = True, None, "", False
         self.unit, self.seen, self.part, self.in_tooltips = section, set(), "", False
         above = self.sections[-2] if len(self.sections) > 2 else None
@@ -135,11 +144,21 @@ class _Cutter:
             section.head = self.sections.pop(-2).head
 
     def _is_profile(self, index: int) -> bool:
-        """A unit's own table of models, which an example in the rules is not."""
-        return is_model_table(self.blocks[index], self.labels) and any(
-            block.text.upper().rstrip(":") in self.labels.unit_parts
-            for block in self.blocks[index + 1 : index + 4]
-        )
+        """A unit's first table of models, or its composition where the table is lost.
+
+        A label follows it, as none does an example in the rules.
+        """
+        block = self.blocks[index]
+        if not (block.rows or _COMPOSITION.match(block.text)):
+            return False
+        ahead = self.blocks[index : index + _LOOK_AHEAD]
+        parts = self.labels.unit_parts
+        count = next((n for n, b in enumerate(ahead) if b.text.upper().rstrip(":") in parts), 0)
+        tables = [is_model_table(below, self.labels) for below in ahead[:count]]
+        if not block.rows:
+            return bool(tables) and not any(tables)
+        follows_one = index > 0 and is_model_table(self.blocks[index - 1], self.labels)
+        return bool(tables) and tables[0] and not follows_one and tables.count(False) < _MOST_NOTES
 
     def _is_label(self, index: int) -> bool:
         block = self.blocks[index]
@@ -155,10 +174,11 @@ class _Cutter:
         label = block.text.upper().rstrip(":")
         if label in ("WARGEAR", "SPECIAL RULES") and self.seen & {label, "TYPE"}:
             self.part = label
+            self.listed = name_key(" ".join(line.text for line in self.unit.body))
             self._open(replace(block, text=""))
         else:
             self.unit.body.append(replace(block, shape=Shape.HEADING, text=label))
-            self.sections[-1].part = ""
+            self.in_lists = True
         self.seen.add(label)
 
     def _starts_term(self, block: Block) -> bool:
@@ -192,8 +212,9 @@ class _Cutter:
             return True
         if name_key(POINTS.sub("", block.text)) == name_key(section.title):
             return not (section.tooltip and OPENS_BOX in block.hints)
-        if section.is_unit and below and not self.part:
-            return below[0].shape is Shape.ITEM and not self._leads_profile(index)
+        if section.is_unit and not self.part:  # only a model's name, above its own list
+            is_name = name_key(block.text) in self.models or self._is_label(index - 1)
+            return is_name and not self._leads_profile(index)
         if self._opens_box_printed_twice(below):
             return True
         if block.level or OPENS_BOX in block.hints or self._leads_profile(index):
@@ -226,7 +247,7 @@ class _Cutter:
         if not below or below[0].shape in (Shape.HEADING, Shape.ITEM):
             return False
         if below[0].shape is Shape.TABLE:
-            return bool(self.part)
+            return bool(self.part) or TOOLTIP in below[0].hints
         if self.labels.find("psychic", below[0].text):
             return True
         ruled = any("this Special Rule" in block.text for block in below[:3])

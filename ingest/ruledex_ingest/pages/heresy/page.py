@@ -101,10 +101,10 @@ class _PageReader:
         if not body or labels.find("afterword", body[0].text):
             return questions
         if section.is_term:
-            return [term_record(section.title, wording(without_repeats(body)), labels)]
+            return [term_record(section.title, wording(without_repeats(body)), labels), *questions]
         if any(labels.find("erratum", above.title) for above in _line_of(section)):
             erratum = Record(Kind.FAQ, section.title, Sort.ERRATUM, text=wording(body))
-            return questions or [erratum]
+            return [erratum, *questions]
         own_faction = self.faction and not section.tooltip
         default = Sort.FACTION_RULE if own_faction else Sort.CORE_RULE
         records = read_rule(replace(section, body=body), default, labels)

@@ -16,7 +16,7 @@ from ruledex_kb.normalise import name_key
 _SUMMED_UP = (Sort.SPECIAL_RULE, Sort.WARGEAR, Sort.REACTION, Sort.PSYCHIC, Sort.GAMBIT)
 _ABBREVIATED = re.compile(r"(.+) \(([A-Z]{1,3})\)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]) ?(\d)(?= (?:\+\d|Free))")
-_COMPONENTS = re.compile(r"([^:]+): (.+ \(primary\)) and (.+ \(secondary\))")
+_COMPONENTS = re.compile(r"([^:]+): (.{1,60} \(primary\)) and (.{1,60} \(secondary\))")
 _SHOWS_TABLE = re.compile(r"(?i)\b(?:following table|table (?:shown )?(?:below|here))\b")
 _LEADS_LIST = re.compile(r"\bfollowing procedure\b[^.\n]{0,80}:|:\Z")
 _LOST = "A table or list that this rule refers to is missing from this copy of the page."

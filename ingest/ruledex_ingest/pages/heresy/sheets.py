@@ -79,7 +79,9 @@ def _named(
         lost = []
         for part, name in zip(untitled, names_for(untitled, candidates), strict=True):
             if not name:
-                lost += leading_lore(part.body, labels)[1]
+                lore, rules = leading_lore(part.body, labels)
+                unit.flavour = "\n".join(filter(None, [unit.flavour, *lore]))
+                lost += rules
             elif named.setdefault(name, part) is part:
                 part.head, part.rebuilt = replace(part.head, text=name), True
                 known[name] = wording(part.body)
