@@ -10,6 +10,8 @@ from ruledex_kb.normalise import tokens
 LONGEST_PHRASE = 5  # words
 # Entries that fold into one hit have numbers that differ only in this many low bits.
 TWIN_BITS = 10
+RARE_USES = 2  # a word in no more entries than this may be slang, or a source's own slip
+WEIGHT_SCALE = 10_000  # a posting holds its weight as a whole number
 
 _VOWEL = re.compile("[aeiouy]")
 _ONE_SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiouy][^aeiouwxy]")

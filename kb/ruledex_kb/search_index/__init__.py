@@ -1,12 +1,11 @@
 """Writes the search index. Vocabularies are compiled in, so a query reads no data file."""
 
 import sqlite3
-from collections import Counter
 from pathlib import Path
 
 from ruledex_kb.search_index.documents import read_documents
 from ruledex_kb.search_index.names import name_rows
-from ruledex_kb.search_index.postings import posting_rows
+from ruledex_kb.search_index.postings import Postings
 from ruledex_kb.search_index.spellings import spelling_rows, word_rows
 from ruledex_kb.search_index.vocabulary import Vocabulary
 
@@ -25,15 +24,14 @@ def build_index(db: sqlite3.Connection) -> None:
     )
     for game in sorted({each.game for each in documents}):
         own = [each for each in documents if each.game == game]
-        current = [each for each in own if each.current]
+        current = [each for each in own if each.current and not each.echo]
         vocabulary = Vocabulary(game, current)
         names = name_rows(game, own, vocabulary)
-        uses: Counter[str] = Counter()
-        postings = posting_rows(game, current, vocabulary, uses)
+        postings = Postings(game, current, vocabulary)
         phrases = vocabulary.phrase_rows()
-        words = word_rows(game, current, vocabulary, uses)
+        words = word_rows(game, current, vocabulary, postings.uses())
         db.executemany("insert into search_names values (?, ?, ?, ?, ?)", names)
-        db.executemany("insert into search_postings values (?, ?, ?, ?, ?)", postings)
+        db.executemany("insert into search_postings values (?, ?, ?, ?)", postings.rows())
         db.executemany("insert into search_phrases values (?, ?, ?, ?)", phrases)
         db.executemany("insert into search_words values (?, ?, ?, ?, ?)", words)
         db.executemany(

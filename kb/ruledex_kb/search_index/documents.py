@@ -4,6 +4,7 @@ import math
 import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ruledex_kb.games import game_data
 from ruledex_kb.model import Kind, Sort, Status
@@ -11,16 +12,40 @@ from ruledex_kb.normalise import tokens, wording_key
 from ruledex_kb.search_terms import TWIN_BITS
 
 _ENTRIES = """
-    select e.rowid as row, e.*, parent.name as parent from entries e
-    left join entries parent on parent.id = e.parent_id order by e.id"""
+    select e.rowid, e.id, e.game, e.kind, e.sort, e.name, e.key, e.status, e.mode, e.legends,
+        e.referrers, e.faction is null and e.detachment is null,
+        coalesce(e.summary || char(10), '') || e.text,
+        printf('%s %s %s %s', parent.name, e.faction, e.detachment, e.qualifier)
+    from entries e left join entries parent on parent.id = e.parent_id order by e.id"""
 _ALIASES = "select entry_id, alias from aliases where type != 'id' order by 1, 2"
 _PARAMETERS = """
-    select distinct target_id, parameter from links where parameter is not null order by 1, 2"""
+    select distinct target_id, parameter from links not indexed
+    where parameter glob '*[A-Za-z][A-Za-z]*' or parameter glob '[A-Za-z]' order by 1, 2"""
 _WEAPON_RULES = """
-    select distinct entry_id, cell.value from profiles, json_each(stats) cell
-    where cell.key in ('Keywords', 'Special Rules', 'Traits') order by 1, 2"""
+    select entry_id, json_extract(stats, '$.Keywords', '$."Special Rules"', '$.Traits') as cells
+    from profiles where cells != '[null,null,null]' order by rowid"""
+_QUESTIONS = """
+    select distinct l.target_id, faq.name from entries faq cross join links l on l.source_id = faq.id
+    where faq.sort = 'question' and faq.status = 'current' and l.type = 'about' order by 1, 2"""
 # Sections share headings such as "Restrictions" without being alike.
 _FOLDED_BY_TEXT = (Sort.CORE_RULE, Sort.FACTION_RULE, Sort.MISSION, Sort.UNPLACED, Sort.ERRATUM)
+
+
+class _Row(NamedTuple):
+    row: int
+    id: str
+    game: str
+    kind: str
+    sort: str | None
+    name: str
+    key: str
+    status: str
+    mode: str | None
+    legends: bool
+    referrers: int
+    shared: bool  # it has no one faction or detachment
+    text: str
+    setting: str
 
 
 @dataclass(slots=True)
@@ -32,93 +57,88 @@ class Document:
     key: str
     words: list[str]  # of its name
     aliases: list[str]
-    parameters: list[str]  # each X that it is given
+    parameters: list[str]  # each X in words that it is given
+    questions: list[str]  # of the FAQs about it
     setting: str  # its section, faction, detachment and owner
     text: str
     current: bool
     general: bool  # an official rule of the ordinary game that holds for every faction
+    echo: bool  # a keyword that only repeats the name of a unit
     standing: float
-    likeness: tuple[object, ...]  # equal for entries that fold into one hit
     number: int = 0
 
 
 def read_documents(db: sqlite3.Connection) -> list[Document]:
-    """Every entry, numbered from the highest standing down."""
-    aliases, weapon_rules = _grouped(db, _ALIASES), _grouped(db, _WEAPON_RULES)
-    parameters = _grouped(db, _PARAMETERS)
-    cursor = db.cursor()
-    cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
-    entries = cursor.execute(_ENTRIES).fetchall()
-    named = {(e["game"], e["key"]) for e in entries if e["kind"] != Kind.KEYWORD}
-    documents = []
-    for entry in entries:
-        echo = entry["kind"] == Kind.KEYWORD and (entry["game"], entry["key"]) in named
-        setting = (entry["parent"], entry["faction"], entry["detachment"], entry["qualifier"])
-        documents.append(
-            Document(
-                row=entry["row"],
-                game=entry["game"],
-                kind=entry["kind"],
-                name=entry["name"],
-                key=entry["key"],
-                words=[word for word in tokens(entry["name"]) if word != "x"],
-                aliases=aliases.get(entry["id"], []),
-                parameters=parameters.get(entry["id"], []),
-                setting=" ".join(filter(None, setting)),
-                text="\n".join(
-                    (entry["summary"] or "", entry["text"], *weapon_rules.get(entry["id"], ()))
-                ),
-                current=entry["status"] == Status.CURRENT,
-                general=_is_general(entry),
-                standing=_standing(entry, echo),
-                likeness=_likeness(entry),
-            )
-        )
-    documents.sort(key=lambda each: -each.standing)
+    """Every entry, numbered from the highest standing down, near-identical ones together."""
+    aliases, parameters, questions, weapon_rules = (
+        _grouped(db, query) for query in (_ALIASES, _PARAMETERS, _QUESTIONS, _WEAPON_RULES)
+    )
+    rows = list(map(_Row._make, db.execute(_ENTRIES)))
+    units = {(e.game, e.key) for e in rows if e.kind == Kind.UNIT and e.status == Status.CURRENT}
     twins = defaultdict(list)
-    for document in documents:
-        twins[document.likeness].append(document)
-    first = 0
+    for entry in rows:
+        general = _is_general(entry)
+        echo = entry.kind == Kind.KEYWORD and (entry.game, entry.key) in units
+        cells = " ".join(weapon_rules.get(entry.id, ())).replace("null", "")
+        document = Document(
+            row=entry.row,
+            game=entry.game,
+            kind=entry.kind,
+            name=entry.name,
+            key=entry.key,
+            words=[word for word in tokens(entry.name) if word != "x"],
+            aliases=aliases.get(entry.id, []),
+            parameters=parameters.get(entry.id, []),
+            questions=questions.get(entry.id, []),
+            setting=entry.setting,
+            text=f"{entry.text} {cells}",
+            current=entry.status == Status.CURRENT,
+            general=general,
+            echo=echo,
+            standing=_standing(entry, general),
+        )
+        twins[_likeness(entry)].append(document)
     for group in twins.values():
+        group.sort(key=lambda each: -each.standing)
+    documents, first = [], 0
+    for group in sorted(twins.values(), key=lambda group: -group[0].standing):
         for number, document in enumerate(group, first << TWIN_BITS):
             document.number = number
         first = (group[-1].number >> TWIN_BITS) + 1
-    return sorted(documents, key=lambda each: each.number)
+        documents += group
+    return documents
 
 
-def _is_general(entry: sqlite3.Row) -> bool:
-    if entry["faction"] or entry["detachment"] or entry["mode"]:
+def _is_general(entry: _Row) -> bool:
+    if not entry.shared or entry.mode:
         return False
-    if entry["kind"] == Kind.RULE:
-        return entry["sort"] in game_data(entry["game"], "ranking")["general_sorts"]
-    return entry["kind"] in (Kind.STRATAGEM, Kind.FAQ)
+    if entry.kind == Kind.RULE:
+        return entry.sort in game_data(entry.game, "ranking")["general_sorts"]
+    return entry.kind in (Kind.STRATAGEM, Kind.FAQ)
 
 
-def _standing(entry: sqlite3.Row, echo: bool) -> float:
-    ranking = game_data(entry["game"], "ranking")
+def _standing(entry: _Row, general: bool) -> float:
+    ranking = game_data(entry.game, "ranking")
     factors = ranking["factors"]
-    standing: float = ranking["sorts"].get(entry["sort"]) or ranking["kinds"][entry["kind"]]
-    standing *= 1 + factors["referrers"] * math.log1p(entry["referrers"])
-    if _is_general(entry):
+    standing: float = ranking["sorts"].get(entry.sort) or ranking["kinds"][entry.kind]
+    standing *= 1 + factors["referrers"] * math.log1p(entry.referrers)
+    if general:
         standing *= factors["general"]
-    if echo:
-        standing *= factors["echo"]
-    if entry["legends"]:
+    if entry.legends:
         standing *= factors["legends"]
-    if entry["mode"]:
+    if entry.mode:
         standing *= factors["mode"]
-    if entry["status"] != Status.CURRENT:
+    if entry.status != Status.CURRENT:
         standing *= factors["not_current"]
     return round(standing, 4)
 
 
-def _likeness(entry: sqlite3.Row) -> tuple[object, ...]:
-    same = (entry["game"], entry["kind"], entry["sort"], entry["key"], entry["status"])
-    if entry["kind"] == Kind.UNIT:
-        return (entry["id"],)
-    if entry["sort"] in _FOLDED_BY_TEXT:
-        return (*same, wording_key(entry["text"][:200]))
-    return (*same, entry["mode"])
+def _likeness(entry: _Row) -> tuple[object, ...]:
+    """Equal for entries that fold into one hit."""
+    if entry.kind == Kind.UNIT:
+        return (entry.id,)
+    same = (entry.game, entry.kind, entry.sort, entry.key, entry.status, entry.mode)
+    return (*same, wording_key(entry.text[:200])) if entry.sort in _FOLDED_BY_TEXT else same
 
 
 def _grouped(db: sqlite3.Connection, query: str) -> dict[str, list[str]]:

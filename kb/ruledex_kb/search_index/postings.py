@@ -8,71 +8,97 @@ the head of each list.
 import math
 from array import array
 from collections import Counter, defaultdict
-from itertools import combinations, starmap
+from itertools import chain, combinations, starmap
 
 from ruledex_kb.games import game_data
 from ruledex_kb.model import Kind
 from ruledex_kb.normalise import tokens
 from ruledex_kb.search_index.documents import Document
 from ruledex_kb.search_index.vocabulary import Vocabulary
-from ruledex_kb.search_terms import pair, stem, stems
+from ruledex_kb.search_terms import WEIGHT_SCALE, pair, stem
 
-PostingRow = tuple[str, str, float, bytes, bytes]
-
-
-def posting_rows(
-    game: str, documents: list[Document], vocabulary: Vocabulary, uses: Counter[str]
-) -> list[PostingRow]:
-    """The rows of `search_postings`. `uses` is filled with the count of entries for each word."""
-    fields = game_data(game, "ranking")["fields"]
-    saturation = fields["saturation"]
-    talk = vocabulary.talk()
-    postings: dict[str, list[tuple[float, int]]] = defaultdict(list)
-    for document in documents:
-        words = tokens(document.text)
-        uses.update(set(words))
-        counts = _counts(document, words, talk.get(document.number, []), vocabulary, fields)
-        standing, number = document.standing, document.number
-        for term, count in counts.items():
-            postings[term].append((-standing * count / (count + saturation), number))
-    rows = []
-    for term, found in sorted(postings.items()):
-        found.sort()
-        weights, numbers = zip(*found, strict=True)
-        rarity = round(math.log(1 + (len(documents) + 1) / len(found)), 3)
-        packed = array("f", map(abs, weights)).tobytes()
-        rows.append((term, game, rarity, array("I", numbers).tobytes(), packed))
-    return rows
+PostingRow = tuple[str, str, float, bytes]
 
 
-def _counts(
-    document: Document,
-    words: list[str],
-    talk: list[str],
-    vocabulary: Vocabulary,
-    fields: dict[str, float],
-) -> dict[str, float]:
-    """How often each term stands in an entry, each field counted by its weight."""
-    fillers = vocabulary.fillers
+class _Analyser(dict[str, list[str]]):
+    """Text to stems without fillers. Each run of non-space characters is analysed only once."""
 
-    def terms(roots: list[str], paired: bool) -> list[str]:
-        kept = [root for root in roots if root not in fillers]
-        return kept + list(map(pair, kept, kept[1:])) if paired else kept
+    def __init__(self, fillers: frozenset[str]) -> None:
+        self._fillers = fillers
+        self.words: set[str] = set()
 
-    scale = 1 / (1 - fields["length"] + fields["length"] * len(words) / fields["usual_length"])
-    body = Counter(terms(list(map(stem, words)), document.general))
-    counts = {term: count * scale for term, count in body.items()}
+    def __missing__(self, chunk: str) -> list[str]:
+        words = tokens(chunk)
+        self.words.update(words)
+        roots = self[chunk] = [root for root in map(stem, words) if root not in self._fillers]
+        return roots
 
-    def add(found: list[str], weight: float) -> None:
-        for term in found:
-            counts[term] = counts.get(term, 0) + weight
+    def __call__(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self.__getitem__, text.split())))
 
-    name = list(map(stem, document.words))
-    if document.kind != Kind.FAQ:
-        add(terms(name, True), fields["name"] / math.sqrt(len(name) or 1))
-    add(terms(stems(" ".join(document.aliases)), False), fields["alias"])
-    add(terms(list(dict.fromkeys(stems(document.setting))), False), fields["setting"])
-    for saying in talk:
-        said = terms(stems(saying), False)
-        add(said + list(starmap(pair, combinations(said, 2))), fields["talk"])
-    return counts
+
+class Postings:
+    def __init__(self, game: str, documents: list[Document], vocabulary: Vocabulary) -> None:
+        self._game = game
+        self._size = len(documents)
+        self._fields: dict[str, float] = game_data(game, "ranking")["fields"]
+        self._sourced = _Analyser(vocabulary.fillers)
+        self._spoken = _Analyser(vocabulary.fillers)
+        self._lists: dict[str, list[int]] = defaultdict(list)
+        talk = vocabulary.talk()
+        for document in documents:
+            self._add(document, talk.get(document.number, []))
+
+    def rows(self) -> list[PostingRow]:
+        rows = []
+        for term in sorted(self._lists):
+            found = self._lists[term]
+            found.sort(reverse=True)
+            rarity = round(math.log(1 + (self._size + 1) / len(found)), 3)
+            rows.append((term, self._game, rarity, array("Q", found).tobytes()))
+        return rows
+
+    def uses(self) -> dict[str, int]:
+        """For each word of the sources, how many entries hold a form of it. Fillers are in all."""
+        lists = self._lists
+        return {word: len(lists.get(stem(word), ())) or self._size for word in self._sourced.words}
+
+    def _add(self, document: Document, talk: list[str]) -> None:
+        fields, lists = self._fields, self._lists
+        roots = self._sourced(document.text)
+        body = Counter(_with_pairs(roots) if document.general else roots)
+        scale = 1 / (1 - fields["length"] + fields["length"] * len(roots) / fields["usual_length"])
+        most, saturation = document.standing * WEIGHT_SCALE, fields["saturation"]
+
+        def posting(count: float) -> int:
+            return int(most * count / (count + saturation)) << 32 | document.number
+
+        for term, count in self._other_fields(document, talk).items():
+            lists[term].append(posting(count + scale * body.pop(term, 0)))
+        by_count = {count: posting(count * scale) for count in set(body.values())}
+        for term, count in body.items():
+            lists[term].append(by_count[count])
+
+    def _other_fields(self, document: Document, talk: list[str]) -> dict[str, float]:
+        """How often each term stands outside the text, each field counted by its weight."""
+        fields = self._fields
+        counts = dict.fromkeys(self._sourced(document.setting), fields["setting"])
+
+        def add(terms: list[str], weight: float) -> None:
+            for term in terms:
+                counts[term] = counts.get(term, 0) + weight
+
+        if document.kind != Kind.FAQ:
+            name = self._sourced(" ".join(document.words))
+            add(_with_pairs(name), fields["name"] / math.sqrt(len(name) or 1))
+        for alias in document.aliases:
+            add(_with_pairs(self._sourced(alias)), fields["alias"])
+        for question in document.questions:
+            add(_with_pairs(self._sourced(question)), fields["faq"] / len(document.questions))
+        for said in map(self._spoken, talk):
+            add([*said, *starmap(pair, combinations(said, 2))], fields["talk"])
+        return counts
+
+
+def _with_pairs(roots: list[str]) -> list[str]:
+    return [*roots, *map(pair, roots, roots[1:])]

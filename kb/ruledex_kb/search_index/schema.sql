@@ -23,8 +23,7 @@ create table search_postings (
     term text not null,
     game text not null,
     rarity real not null,
-    numbers blob not null, -- 32-bit entry numbers, the heaviest first.
-    weights blob not null, -- A 32-bit float for each.
+    postings blob not null, -- 64 bits each, a weight above an entry number, the heaviest first.
     primary key (term, game)
 );
 

@@ -9,23 +9,24 @@ from ruledex_kb.model import Kind
 from ruledex_kb.search_index.documents import Document
 from ruledex_kb.search_index.names import NameRow
 from ruledex_kb.search_index.vocabulary import Vocabulary
-from ruledex_kb.search_terms import Naming, letter_mask
+from ruledex_kb.search_terms import RARE_USES, Naming, letter_mask
 
 WordRow = tuple[str, str, int, int, str | None]
 
+_SPELLED = {Naming.NAME, Naming.ALIAS, Naming.SLANG, Naming.PRINTED, Naming.SHORT}
 _SHORTEST = 3
 _LONGEST = 48
 _SHORTEST_BY_SOUND = 5
 
 
 def word_rows(
-    game: str, documents: list[Document], vocabulary: Vocabulary, uses: Counter[str]
+    game: str, documents: list[Document], vocabulary: Vocabulary, uses: dict[str, int]
 ) -> list[WordRow]:
     named = Counter(word for each in documents if each.kind != Kind.FAQ for word in each.words)
-    named.update(vocabulary.words())
+    named.update(dict.fromkeys(vocabulary.words(), RARE_USES + 1))
     units = {word for each in documents if each.kind == Kind.UNIT for word in each.words}
     return [
-        (word, game, uses[word], named[word], _sound(word) if word in units else None)
+        (word, game, uses.get(word, 0), named[word], _sound(word) if word in units else None)
         for word in sorted(uses.keys() | named.keys())
     ]
 
@@ -33,7 +34,7 @@ def word_rows(
 def spelling_rows(
     game: str, names: list[NameRow], words: list[WordRow]
 ) -> list[tuple[int, int, str, bytes, str]]:
-    keys = dict.fromkeys(key for key, _, naming, _, _ in names if naming <= Naming.SHORT)
+    keys = dict.fromkeys(key for key, _, naming, _, _ in names if naming in _SPELLED)
     by_length = defaultdict(list)
     for whole_names, spellings in enumerate(([row[0] for row in words], keys)):
         for spelling in spellings:

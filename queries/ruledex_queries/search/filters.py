@@ -155,9 +155,8 @@ class Filters:
         return {number for number, given in rows if not wanted or wanted <= set(stems(given or ""))}
 
     def _keywords(self, value: str) -> list[Brief]:
-        numbers = [row.number for row in self._index.names([name_key(value)])]
-        found = self._index.briefs(numbers)
-        return [e for e in found if e.kind == Kind.KEYWORD and name_key(e.name) == name_key(value)]
+        condition = f"e.key = ? and e.kind = '{Kind.KEYWORD}'"
+        return self._index.briefs(self._where(condition, name_key(value)))
 
     def _with_stats(self, clauses: list[Clause], heads: dict[str, set[str]]) -> set[int]:
         """All must hold for one profile, not each for a different firing mode."""

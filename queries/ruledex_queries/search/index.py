@@ -12,7 +12,7 @@ from ruledex_queries.entries import BRIEF_COLUMNS, Brief
 class Postings(NamedTuple):
     rarity: float
     numbers: Sequence[int]
-    weights: Sequence[float]
+    weights: Sequence[int]  # times WEIGHT_SCALE
 
 
 class Word(NamedTuple):
@@ -58,10 +58,11 @@ class Index:
         return self._rows(_PHRASES, phrases)
 
     def postings(self, terms: Iterable[str], game: str) -> dict[str, Postings]:
-        return {
-            term: Postings(rarity, memoryview(numbers).cast("I"), memoryview(weights).cast("f"))
-            for term, rarity, numbers, weights in self.db.execute(_POSTINGS, (listed(terms), game))
-        }
+        found = {}
+        for term, rarity, postings in self.db.execute(_POSTINGS, (listed(terms), game)):
+            halves = memoryview(postings).cast("I")
+            found[term] = Postings(rarity, halves[::2], halves[1::2])
+        return found
 
     def games(self) -> list[str]:
         if self.game is not None:
@@ -109,5 +110,5 @@ _PHRASES = f"""
     select game, phrase, role, meaning from json_each(?1) j
     cross join search_phrases on phrase = j.value where {_IN_GAME}"""
 _POSTINGS = """
-    select term, rarity, numbers, weights from json_each(?) j
+    select term, rarity, postings from json_each(?) j
     cross join search_postings on term = j.value and game = ?"""

@@ -43,7 +43,9 @@ def by_name(index: Index, text: str, words: list[str], readings: list[Reading]) 
         ]
     if "(" in text:
         ways.append((name_key(text.partition("(")[0]), Tier.ASKED_ABOUT, ", with a value"))
-    ceilings = {key: (tier, note) for key, tier, note in sorted(reversed(ways), key=lambda w: w[1])}
+    ceilings: dict[str, tuple[Tier, str]] = {}
+    for key, ceiling, note in sorted(ways, key=lambda way: -way[1]):
+        ceilings.setdefault(key, (ceiling, note))
     found: Names = {}
     for row in index.names(ceilings):
         ceiling, note = ceilings[row.key]
@@ -59,8 +61,13 @@ def by_guess(index: Index, words: list[str]) -> Names:
     for row in index.names([key]):
         _keep(found, row, Tier.GUESSED, _REASONS[Naming(row.naming)])
     for row in index.starting(key, _MOST_GUESSES):
-        lower = row._replace(standing=row.standing / 2) if row.naming == Naming.TAIL else row
-        _keep(found, lower, Tier.GUESSED, "the start of its name")
+        typed = (len(key) / len(row.key)) ** 0.2 / (2 if row.naming == Naming.TAIL else 1)
+        _keep(
+            found,
+            row._replace(standing=row.standing * typed),
+            Tier.GUESSED,
+            "the start of its name",
+        )
     return found
 
 

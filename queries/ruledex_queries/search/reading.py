@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruledex_kb.search_terms import LONGEST_PHRASE, pair, stem
+from ruledex_kb.search_terms import LONGEST_PHRASE, RARE_USES, pair, stem
 from ruledex_queries.search import weights
 from ruledex_queries.search.index import Index, Word
 
@@ -45,7 +45,7 @@ def read(index: Index, words: list[str], known: dict[str, Word]) -> list[Reading
     wanted = {" ".join(roots[start:end]) for start, end in spans(len(roots))}
     for game, phrase, role, meaning in index.phrases(wanted):
         phrases[game][phrase][role] = meaning
-    foreign = [word not in known or known[word].uses <= _STRAY_USES for word in words]
+    foreign = [word not in known or known[word].uses <= RARE_USES for word in words]
     return [_reading(game, roots, foreign, phrases[game]) for game in index.games()]
 
 
@@ -54,9 +54,6 @@ def spans(length: int) -> Iterator[tuple[int, int]]:
     for start in range(length):
         for end in range(min(length, start + LONGEST_PHRASE), start, -1):
             yield start, end
-
-
-_STRAY_USES = 2  # a word that the rules use no more often than this can still be slang
 
 
 def _reading(game: str, roots: list[str], foreign: list[bool], phrases: Phrases) -> Reading:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import compress
 
-from ruledex_kb.search_terms import Naming, joined
+from ruledex_kb.search_terms import WEIGHT_SCALE, Naming, joined
 from ruledex_queries.search import weights
 from ruledex_queries.search.index import Index, Postings
 from ruledex_queries.search.reading import Idea, Reading, spans
@@ -90,7 +90,7 @@ class Scoring:
     def _best(self, idea: Idea) -> Scores:
         best: Scores = {}
         for term, found in self._lists(idea):
-            factor = idea.terms[term] * min(found.rarity, self._rarity(idea))
+            factor = idea.terms[term] * min(found.rarity, self._rarity(idea)) / WEIGHT_SCALE
             if not best:
                 best = {number: weight * factor for number, weight in self._weighted(found)}
                 continue
@@ -103,7 +103,7 @@ class Scoring:
         scores: Scores = defaultdict(float)
         for term in sorted(pairs & self._postings.keys()):
             found = self._postings[term]
-            factor = weights.PAIR * found.rarity
+            factor = weights.PAIR * found.rarity / WEIGHT_SCALE
             for number, weight in self._weighted(found):
                 scores[number] += weight * factor
         return scores

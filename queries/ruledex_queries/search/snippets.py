@@ -16,7 +16,7 @@ _SENTENCE_START = re.compile(r"[.?!] |\n")
 
 
 def snippet(text: str, roots: dict[str, float], from_start: bool) -> tuple[str, list[Span]]:
-    """`roots` gives the worth of each stem. An entry that was asked for by name starts at its top."""
+    """`roots` gives the worth of each stem. An entry asked for by name starts at its top."""
     found = _places(text[: LENGTH + 20] if from_start else text, roots)
     start = 0 if from_start or len(text) <= LENGTH else _best_start(text, found, roots)
     end = len(text)

@@ -2,13 +2,12 @@
 
 from os.path import commonprefix
 
-from ruledex_kb.search_terms import Naming, letter_mask, stem
+from ruledex_kb.search_terms import RARE_USES, Naming, letter_mask, stem
 from ruledex_queries.search.index import Index, NameRow, Word
 
 _SHORTEST = 4  # letters
 _MOST_COMPARED = 60
 _MOST_CORRECTED = 6  # words of one query
-_RARE = 2  # entries
 _SWAMPED = 15  # how many times commoner the right spelling is than a source's slip
 
 
@@ -17,7 +16,7 @@ def suspects(words: list[str], known: dict[str, Word]) -> list[str]:
     return [
         word
         for word in dict.fromkeys(words)
-        if not word.isdigit() and (word not in known or sum(known[word]) <= _RARE)
+        if not word.isdigit() and (word not in known or sum(known[word]) <= RARE_USES)
     ]
 
 
