@@ -1,15 +1,15 @@
 """One unit's record, with the weapons and abilities that are printed on its datasheet."""
 
 import re
-from collections.abc import Iterator
 
-from ruledex_ingest.readers.catalogue.costs import muster
-from ruledex_ingest.readers.catalogue.files import attribute
+from ruledex_ingest.datasheets import ref_to
+from ruledex_ingest.readers.catalogue.composition import choices, composition
 from ruledex_ingest.readers.catalogue.library import RULE, Library
-from ruledex_ingest.readers.catalogue.options import UNLIMITED, Info, Option
+from ruledex_ingest.readers.catalogue.muster import Muster
+from ruledex_ingest.readers.catalogue.options import Info, Option
 from ruledex_ingest.readers.catalogue.profiles import MODEL, PROSE, TRAIT, WEAPON, Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
-from ruledex_ingest.readers.catalogue.wording import plain_name, plain_text
+from ruledex_ingest.readers.catalogue.wording import plain_text
 from ruledex_kb.model import Kind, LinkType, Profile, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
 
@@ -19,6 +19,7 @@ _PLAIN_SAVE = re.compile(
     r"(?:\d\+|\d\+ invulnerable save|invulnerable save of \d\+)\.?",
     re.IGNORECASE,
 )
+_MOST_WORDS_IN_A_NAME = 8
 _LED = re.compile(r"following units?:?[ ]*(.*(?:\n- .*)*)", re.IGNORECASE)
 
 
@@ -26,12 +27,14 @@ class Datasheet:
     def __init__(
         self, library: Library, profiles: Profiles, rules: Rules, unit: Record, root: Option
     ) -> None:
-        self._library, self._profiles, self._rules = library, profiles, rules
+        self._library = library
+        self._profiles, self._rules = profiles, rules
         self._unit, self._root = unit, root
-        self._usual = muster(root, usual=True).counts
+        self._usual = Muster(usual=True).of(root).counts
         self._own: dict[str, Record] = {}
         self._sections: dict[str, str] = {}
-        self._saves: list[str] = []
+        self._saves: list[tuple[str, Option]] = []
+        self._models: dict[Option, list[Profile]] = {}
 
     def read(self) -> list[Record]:
         """Fills in the unit. Returns the records that it owns."""
@@ -39,18 +42,18 @@ class Datasheet:
         for option in self._root.walk():
             self._read_option(option)
         self._add_saves()
+        self._drop_repeated_models()
         carried = {ref.key for ref in unit.refs if ref.type == LinkType.EQUIPPED_WITH}
         unit.refs = [
             ref
             for ref in dict.fromkeys(unit.refs)
             if ref.type != LinkType.MAY_TAKE or ref.key not in carried
         ]
+        wargear = dict.fromkeys(f"- {ref.name}" for ref in unit.refs if ref.key in carried)
         sections = {
-            "UNIT COMPOSITION": "\n".join(dict.fromkeys(self._composition(self._root))),
-            "WARGEAR": "\n".join(
-                f"- {r.name}" for r in unit.refs if r.type == LinkType.EQUIPPED_WITH
-            ),
-            self._library.data["options_heading"]: "\n".join(dict.fromkeys(self._choices())),
+            "UNIT COMPOSITION": composition(self._root, unit.name),
+            "WARGEAR": "\n".join(wargear),
+            self._library.data["options_heading"]: choices(self._library, self._root),
         } | self._sections
         unit.text = "\n".join(f"{heading}\n{text}" for heading, text in sections.items() if text)
         unit.abridged = True
@@ -63,14 +66,14 @@ class Datasheet:
         armed = any(shape in WEAPON for _, shape in shapes)
         if armed:
             self._add_weapons(option, kit)
-        if body and self._library.data["categories_are_keywords"]:
+        if body:
             self._add_keywords(option)
         for info, shape in shapes:
             if shape == MODEL:
-                self._add_model(info)
+                self._add_model(info, option)
             elif shape == TRAIT and (body or option in self._usual) and not armed:
                 self._unit.refs.append(Ref(LinkType.HAS, info.name, Kind.KEYWORD))
-            elif shape == PROSE and not self._add_section(info, body or option.type == "group"):
+            elif shape == PROSE and not self._add_section(info, option):
                 self._add_rule(info, option, body, armed, kit)
 
     def _add_weapons(self, option: Option, kit: LinkType) -> None:
@@ -103,27 +106,42 @@ class Datasheet:
             rule = self._keep(rule) if rule and rule.text and rule.name else None
         else:
             rule = self._rules.record(info.node, self._unit.faction)
+        # An entry also links the rules that its weapons and abilities only mention.
+        borrowed = self._library.named("never_had", info.name) or (
+            armed
+            and any(
+                info.name in cell
+                for one in option.infos
+                for cell in one.cells.values()
+                if one.shape in WEAPON
+            )
+        )
+        if borrowed and not owned:
+            return
         if rule and rule.sort == Sort.WARGEAR:
             self._unit.refs.append(ref_to(rule, kit))
         elif rule and (body or owned or (option.type == "group" and option in self._usual)):
-            printed = rule.name if owned else self._library.without("name_notes", info.name)
+            printed = rule.name if owned else self._library.as_printed(info.name)
             self._unit.refs.append(ref_to(rule, LinkType.HAS, printed))
         elif rule and not armed and name_key(rule.name) == name_key(option.name):
             self._unit.refs.append(ref_to(rule, kit))
 
     def _add_keywords(self, option: Option) -> None:
-        model = "" if option is self._root else option.name
+        library = self._library
+        alone = (
+            sum(one.has_models for one in self._root.options) == 1 and option in self._root.options
+        )
+        model = "" if option is self._root or alone else option.name
         held = {ref.name for ref in self._unit.refs if ref.kind == Kind.KEYWORD and not ref.context}
         for key, printed in option.categories.items():
-            category = self._library.by_id.get(key)
-            name = plain_name(category.name if category else printed)
-            hidden = category and attribute(category.raw, "hidden") == "true"
-            if name and not hidden and not self._library.named("not_keywords", name):
-                name = self._library.without("keyword_affixes", name)
+            name = library.category_name(key, printed)
+            listed = library.data["categories_are_keywords"] or library.named("keywords", name)
+            if name and listed and not library.named("not_keywords", name):
+                name = library.without("keyword_affixes", name)
                 if name not in held:
                     self._unit.refs.append(Ref(LinkType.HAS, name, Kind.KEYWORD, context=model))
 
-    def _add_model(self, info: Info) -> None:
+    def _add_model(self, info: Info, option: Option) -> None:
         unit, stats = self._unit, self._profiles.stats(info)
         for head in self._library.data["detail_heads"]:
             if value := stats.pop(head, ""):
@@ -134,84 +152,53 @@ class Datasheet:
                 unit.refs.append(
                     Ref(LinkType.HAS, name.strip(), Kind.RULE, sort, context=info.name)
                 )
-        profile = Profile(info.name, stats)
-        # Where a datasheet prints one line for several models, catalogues repeat it for each.
-        known = [one.stats for one in unit.profiles if not self._library.shared_armoury]
-        if profile not in unit.profiles and stats not in known:
-            unit.profiles.append(profile)
+        unit.profiles.append(Profile(info.name, stats))
+        self._models.setdefault(option, []).append(unit.profiles[-1])
 
-    def _add_section(self, info: Info, printed: bool) -> bool:
+    def _drop_repeated_models(self) -> None:
+        """A 40k datasheet prints one line for all the models that share it."""
+        lines: dict[tuple[object, ...], Profile] = {}
+        for profile in self._unit.profiles:
+            name = profile.name if self._library.shared_armoury else ""
+            lines.setdefault((name, *profile.stats.items()), profile)
+        self._unit.profiles = list(lines.values())
+
+    def _add_section(self, info: Info, option: Option) -> bool:
         """Takes what catalogues hold as abilities but a datasheet prints in a place of its own."""
         named = self._library.named
         title = info.type if named("sections", info.type) else info.name
-        if not printed or not info.cells or not (named("sections", title) or named("saves", title)):
+        if (
+            (option.type == "upgrade" and option not in self._usual)
+            or not info.cells
+            or not (named("sections", title) or named("saves", title))
+        ):
             return False
         text = "\n".join(filter(None, map(plain_text, info.cells.values())))
         if named("saves", title):
-            self._saves.append(text)
+            self._saves.append((text, option))
             return bool(_SAVE.search(text))
         self._sections[title.upper()] = text
-        if named("leading", title) and (led := _LED.search(text)):
-            for name in filter(None, (one.strip(" .*") for one in re.split(r"\n- |,", led[1]))):
-                self._unit.refs.append(Ref(LinkType.LEADS, name, Kind.UNIT))
+        if named("leading", title):
+            self._unit.refs += [Ref(LinkType.LEADS, name, Kind.UNIT) for name in _led(text)]
         return True
 
     def _add_saves(self) -> None:
-        """A save is every model's, unless its text names some."""
+        """A save is for the models that it stands on or names, else for all."""
         unit = self._unit
-        for text in self._saves:
+        for text, option in sorted(self._saves, key=lambda save: save[1] is self._root):
             if save := _SAVE.search(text):
+                own = self._models.get(option) if option is not self._root else None
                 named = [one for one in unit.profiles if name_key(one.name) in name_key(text)]
-                for profile in named or unit.profiles:
+                for profile in own or named or unit.profiles:
                     profile.stats.setdefault("InSv", save[0])
-        if conditions := [text for text in self._saves if not _PLAIN_SAVE.fullmatch(text)]:
-            unit.details["invulnerable save"] = " ".join(
-                " ".join(dict.fromkeys(conditions)).split()
-            )
-
-    def _composition(self, option: Option) -> Iterator[str]:
-        if option is self._root and option.type == "model":
-            yield f"- 1 {self._unit.name}"
-            return
-        for child in option.options:
-            inside = child.type != "model" and any(one.type == "model" for one in child.walk())
-            if child.type == "model" or (
-                inside and child.type == "group" and child.most > 1 and child.least
-            ):
-                yield f"- {_amount(child)}"
-            elif inside and child.most:
-                yield from self._composition(child)
-
-    def _choices(self) -> Iterator[str]:
-        """A line for each group of options, and one for a model's loose ones."""
-        for holder in self._root.walk():
-            free = [
-                option.name + (f" (+{option.points:g} points)" if option.points > 0 else "")
-                for option in holder.options
-                if not option.least
-                and option.most
-                and (
-                    option.type == "upgrade"
-                    or (
-                        option.type == holder.type == "group"
-                        and option.node.parent is option.node.catalogue.root
-                    )
-                )
-                and (option.options or option.infos)
-            ]
-            shared = holder.type == "group" and holder.node.parent is holder.node.catalogue.root
-            if free and holder.most and not (shared and self._library.shared_armoury):
-                yield f"- {holder.name.rstrip(': ')}: {'; '.join(free)}"
+        texts = dict.fromkeys(" ".join(text.split()) for text, _ in self._saves)
+        if conditions := [text for text in texts if not _PLAIN_SAVE.fullmatch(text)]:
+            unit.details["invulnerable save"] = " ".join(conditions)
 
 
-def ref_to(record: Record, link: LinkType, name: str = "") -> Ref:
-    return Ref(link, name or record.name, record.kind, record.sort, record.key)
-
-
-def _amount(option: Option) -> str:
-    if option.name[:1].isdigit():
-        return option.name
-    if option.most == UNLIMITED:
-        return f"{option.least or 'Any number of'} {option.name}"
-    span = option.least if option.least == option.most else f"{option.least}-{option.most}"
-    return f"{span} {option.name}"
+def _led(text: str) -> list[str]:
+    """The units in a leader's list, which is typed with bullets or on one line."""
+    found = _LED.search(text)
+    items = re.split(r"\n- |[,;] ", re.sub(r" ?\([^()]*\)", "", found[1])) if found else []
+    names = (item.partition(". ")[0].strip(" .*") for item in items)
+    return [name for name in names if name and len(name.split()) <= _MOST_WORDS_IN_A_NAME]

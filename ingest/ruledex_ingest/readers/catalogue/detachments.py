@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from ruledex_ingest.readers.catalogue.datasheet import ref_to
+from ruledex_ingest.datasheets import ref_to
 from ruledex_ingest.readers.catalogue.files import attribute, content, number, parts
-from ruledex_ingest.readers.catalogue.library import ENTRY, GROUP, INFO_GROUP, Node
+from ruledex_ingest.readers.catalogue.library import ENTRY, GROUP, Node
 from ruledex_ingest.readers.catalogue.modifiers import Situation, conditions
-from ruledex_ingest.readers.catalogue.options import Info, Option, Resolver, TangledError
+from ruledex_ingest.readers.catalogue.options import Info, Option, Resolver
 from ruledex_ingest.readers.catalogue.profiles import PROSE, Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
 from ruledex_ingest.readers.catalogue.wording import plain_name
@@ -33,13 +32,6 @@ class Detachments:
             for node in catalogue.nodes:
                 if node.tag == ENTRY and not node.left_out and self._is_enhancement(node):
                     self._add_enhancement(node)
-
-    def read_reference(self, root: Option) -> None:
-        """An entry that is no unit may be there to show an army rule's table."""
-        if not self._library.named("detachments", root.name):
-            for option in root.walk():
-                for info in option.infos:
-                    self._rules.record(info.node)
 
     def enhancements_of(self, unit: Option, catalogue: str) -> list[Ref]:
         refs: list[Ref] = []
@@ -67,16 +59,20 @@ class Detachments:
     def _read_detachments(self) -> None:
         """A library can hold several factions' detachments, each shown only to its own army."""
         modes: dict[Node, dict[str, str]] = defaultdict(dict)
+        armies = [one for one in self._library.catalogues if not one.is_library]
         for catalogue in self._library.catalogues:
+            # A chapter's catalogue takes its parent faction's list, and is shown more of it.
+            viewers: list[str | None] = [
+                one.id for one in armies if one.faction == catalogue.faction
+            ]
             for link in catalogue.root.choices:
-                if self._library.named("detachments", link.name):
-                    for path in self._leaves(link, (), set()):
-                        entry = self._library.target(path[-1])
-                        mode = self._resolver.mode(
-                            path[1:], None if catalogue.is_library else catalogue.id
-                        )
-                        if entry and mode is not None:
-                            modes[entry].setdefault(catalogue.faction, mode)
+                if not self._library.named("detachments", link.name):
+                    continue
+                for path in self._leaves(link, (), set()):
+                    shown = (self._resolver.mode(path[1:], one) for one in viewers or [None])
+                    mode = next((mode for mode in shown if mode is not None), None)
+                    if (entry := self._library.target(path[-1])) and mode is not None:
+                        modes[entry].setdefault(catalogue.faction, mode)
         for entry, offers in modes.items():
             faction = (
                 entry.catalogue.faction if entry.catalogue.faction in offers else next(iter(offers))
@@ -98,7 +94,7 @@ class Detachments:
 
     def _add_detachment(self, entry: Node, faction: str, mode: str) -> None:
         library = self._library
-        name = library.without("name_notes", plain_name(entry.name))
+        name = library.as_printed(entry.name)
         if not name:
             return
         record = Record(Kind.DETACHMENT, name, faction=faction, mode=mode, key=library.key(entry))
@@ -111,7 +107,9 @@ class Detachments:
         self._detachments[entry.id] = record
         self.records.append(library.cite(record, entry))
         for info in self._infos(entry):
-            general = info.node.catalogue.is_system
+            # Not the core rules that it mentions, nor the rows of its rule's table.
+            own_type = info.type and not library.named("ability_types", info.type)
+            general = info.node.catalogue.is_system or own_type
             rule = None if general else self._rules.record(info.node)
             if rule and not rule.detachment:
                 rule.sort = Sort.DETACHMENT_RULE
@@ -141,7 +139,7 @@ class Detachments:
         record, *more = (self._profiles.prose(info, "") for info in prose)
         record.text = "\n".join([record.text, *(f"{one.name}: {one.text}" for one in more)])
         if not name_key(record.name).startswith(name_key(entry.name)):
-            record.name = library.without("name_notes", plain_name(entry.name)) or record.name
+            record.name = library.as_printed(entry.name) or record.name
         record.kind, record.key, record.mode = Kind.ENHANCEMENT, library.key(entry), mode
         record.faction = entry.catalogue.faction
         costs = parts(entry.raw, "costs")

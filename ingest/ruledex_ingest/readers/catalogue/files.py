@@ -30,7 +30,7 @@ def parse(document: Document) -> Raw:
     text = document.text.lstrip()
     try:
         if text.startswith("{"):
-            root: Raw = next(iter(json.loads(text).values()), None)
+            root = next(iter(json.loads(text).values()), None)
             if not isinstance(root, dict):
                 raise ValueError("it holds no catalogue")
             return root

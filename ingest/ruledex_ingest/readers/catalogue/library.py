@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from ruledex_ingest.documents import Document
 from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, parts
@@ -12,6 +12,7 @@ from ruledex_kb import limits
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.games import faction_name, game_data
 from ruledex_kb.model import Record
+from ruledex_kb.normalise import name_key
 
 ENTRY, GROUP, ENTRY_LINK = "entry", "group", "entry link"
 PROFILE, RULE, INFO_GROUP, INFO_LINK = "profile", "rule", "info group", "info link"
@@ -20,17 +21,30 @@ _CHOICES = {"selectionEntries": ENTRY, "selectionEntryGroups": GROUP, "entryLink
 _INFOS = {"profiles": PROFILE, "rules": RULE, "infoGroups": INFO_GROUP, "infoLinks": INFO_LINK}
 _SHARED = {f"shared{key[0].upper()}{key[1:]}": tag for key, tag in (_CHOICES | _INFOS).items()}
 _LISTS = _CHOICES | _INFOS | _SHARED | {"categoryEntries": CATEGORY}
+_ORDER = {kind: position for position, kind in enumerate(_LISTS)}
 
 
 class Node:
     """An entry, a group, a profile, a rule, a category or a link to one."""
 
-    __slots__ = ("catalogue", "choices", "id", "infos", "left_out", "name", "parent", "raw", "tag")
+    __slots__ = (
+        "catalogue",
+        "choices",
+        "hidden",
+        "id",
+        "infos",
+        "left_out",
+        "name",
+        "parent",
+        "raw",
+        "tag",
+    )
 
     def __init__(self, raw: Raw, tag: str, catalogue: "Catalogue", parent: "Node | None") -> None:
         self.raw, self.tag, self.catalogue, self.parent = raw, tag, catalogue, parent
         self.id = attribute(raw, "id")
         self.name = attribute(raw, "name")
+        self.hidden = raw.get("hidden") in ("true", True)
         self.choices: Sequence[Node] = ()
         self.infos: Sequence[Node] = ()
         self.left_out = False  # plumbing, or part of a game mode that is not read
@@ -51,36 +65,28 @@ class Catalogue:
         self.system_id = attribute(raw, "gameSystemId") or self.id
         self.is_system = self.system_id == self.id
         self.is_library = attribute(raw, "library") == "true"
-        self.faction = ""
+        self.faction = self.sub_faction = ""
         self.root = Node(raw, "root", self, None)
         self.nodes: list[Node] = []
         self.by_id: dict[str, Node] = {}
 
-    def index(self, node: Node, plumbing: re.Pattern[str], depth: int = 0) -> None:
+    def index(self, node: Node, is_plumbing: Callable[[str], bool], depth: int = 0) -> None:
         if depth > limits.MARKUP_DEPTH:
             raise RuledexError(f"{self.document.name}: this catalogue is nested too deeply")
         for kind in sorted(_LISTS.keys() & kinds(node.raw), key=_ORDER.__getitem__):
             tag = _LISTS[kind]
             children = [Node(raw, tag, self, node) for raw in parts(node.raw, kind)]
             for child in children:
-                child.left_out = node.left_out or _matches(plumbing, child.name)
+                child.left_out = node.left_out or is_plumbing(child.name)
                 self.nodes.append(child)
                 self.by_id[child.id] = child
                 if tag not in (PROFILE, RULE, INFO_LINK):
-                    child.left_out |= _matches(plumbing, content(child.raw, "comment"))
-                    self.index(child, plumbing, depth + 1)
+                    child.left_out |= is_plumbing(content(child.raw, "comment"))
+                    self.index(child, is_plumbing, depth + 1)
             if kind in _CHOICES:
                 node.choices = [*node.choices, *children]
             elif kind in _INFOS:
                 node.infos = [*node.infos, *children]
-
-
-_ORDER = {kind: position for position, kind in enumerate(_LISTS)}
-
-
-@cache
-def _matches(pattern: re.Pattern[str], name: str) -> bool:
-    return bool(pattern.search(name.strip()))
 
 
 class Library:
@@ -92,19 +98,49 @@ class Library:
             name: re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
             for name, patterns in self.data["names"].items()
         }
+        self._respellings = [
+            (re.compile(pattern, re.IGNORECASE), better)
+            for pattern, better in self.data["respellings"].items()
+        ]
+        self._printed: dict[str, str] = {}
+        self._answers: dict[tuple[str, str], bool] = {}
         self.by_id: dict[str, Node] = {}
         self._names: dict[str, dict[str, str]] = defaultdict(dict)
         for catalogue in catalogues:
-            catalogue.index(catalogue.root, self._patterns["plumbing"])
+            catalogue.index(catalogue.root, partial(self.named, "plumbing"))
             catalogue.faction = self._faction(catalogue)
+            own_name = self.without("faction_affixes", catalogue.name)
+            if catalogue.faction and name_key(own_name) not in name_key(catalogue.faction):
+                catalogue.sub_faction = own_name
             self.by_id |= catalogue.by_id
             for kind in ("publications", "profileTypes", "costTypes", "forceEntries"):
                 for raw in parts(catalogue.raw, kind):
                     self._names[kind][attribute(raw, "id")] = plain_name(attribute(raw, "name"))
+        costs = self._names["costTypes"]
+        self.points_id = next((key for key in costs if self.named("points", costs[key])), "")
 
     def named(self, what: str, name: str) -> bool:
         """Whether a name is of a sort that the game's data lists."""
-        return _matches(self._patterns[what], name)
+        answer = self._answers.get((what, name))
+        if answer is None:
+            answer = self._answers[what, name] = bool(self._patterns[what].search(name.strip()))
+        return answer
+
+    def as_printed(self, name: str) -> str:
+        """A name without what is only the catalogues' own convention."""
+        if name not in self._printed:
+            printed = plain_name(name)
+            for pattern, better in self._respellings:
+                printed = pattern.sub(better, printed).strip() or printed
+            self._printed[name] = printed
+        return self._printed[name]
+
+    def category_name(self, key: str, as_linked: str) -> str:
+        """Empty for a category that only list builders see."""
+        category = self.by_id.get(key)
+        if category is None:
+            return plain_name(as_linked)
+        return "" if category.hidden else plain_name(category.name)
 
     def without(self, what: str, name: str) -> str:
         return self._patterns[what].sub("", name).strip()

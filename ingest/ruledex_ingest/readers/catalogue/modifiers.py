@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ruledex_ingest.readers.catalogue.files import Raw, attribute, number, parts
-from ruledex_ingest.readers.catalogue.library import Library, Node
+from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, number, parts
+from ruledex_ingest.readers.catalogue.library import Library
 from ruledex_kb import limits
 
 _COMPARISONS = {
@@ -33,14 +33,15 @@ class Modifier:
     guards: tuple[Raw, ...]  # itself and the groups around it: each can have conditions
 
 
-def modifiers(raw: Raw, guards: tuple[Raw, ...] = ()) -> Iterator[Modifier]:
+def modifiers(library: Library, raw: Raw, guards: tuple[Raw, ...] = ()) -> Iterator[Modifier]:
     """Those that change the node itself, in order."""
     for own in parts(raw, "modifiers"):
-        if not own.get("affects"):
+        if not own.get("affects") and own.get("scope") in (None, "self"):
             yield Modifier(own, attribute(own, "field"), (*guards, own))
     if len(guards) < limits.CATALOGUE_LINK_DEPTH:
         for group in parts(raw, "modifierGroups"):
-            yield from modifiers(group, (*guards, group))
+            if not library.named("plumbing", content(group, "comment")):
+                yield from modifiers(library, group, (*guards, group))
 
 
 def conditions(raw: Raw) -> Iterator[Raw]:
@@ -63,9 +64,8 @@ class Situation:
     earlier_copies: int = 0  # of this unit, in the army
     used_lineage: bool = False  # so the answer does not hold for another unit
 
-    def hidden(self, nodes: Sequence[Node], changes: Sequence[Modifier]) -> bool:
+    def hidden(self, hidden: bool, changes: Sequence[Modifier]) -> bool:
         """Whether an entry is hidden whatever the player chooses."""
-        hidden = any(attribute(node.raw, "hidden") == "true" for node in nodes)
         for change in changes:
             if change.field == "hidden":
                 hides = attribute(change.raw, "value") == "true"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ruledex_ingest.readers.catalogue.files import attribute, content, number, parts
+from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, number, parts
 from ruledex_ingest.readers.catalogue.library import (
     GROUP,
     INFO_GROUP,
@@ -17,6 +17,8 @@ from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb import limits
 
 UNLIMITED = 10**6
+_NOTHING: Counter[str] = Counter()
+_DEEPEST_INFO_GROUP = 4
 
 
 class TangledError(Exception):
@@ -31,6 +33,7 @@ class Info:
     name: str  # with the value of X, if a link gives it
     type: str = ""  # of a profile
     cells: dict[str, str] = field(default_factory=dict)
+    shape: str = ""  # kept here once it has been worked out
 
 
 @dataclass(slots=True, eq=False)
@@ -45,11 +48,26 @@ class Option:
     most: int = UNLIMITED
     points: float = 0  # before modifiers
     points_id: str = ""
+    price: float = 0  # after those that hold whatever is chosen
+    cheapest: float = 0  # with the options that it must have; of a group, its cheapest option
+    bounds: list[Raw] = field(default_factory=list)  # the constraints behind `least` and `most`
+    has_models: bool = False  # is one, or has some among its options
     preset: int = 0  # how many a list builder starts with
     default_id: str = ""  # of a group's usual choice
     infos: list[Info] = field(default_factory=list)
     options: list["Option"] = field(default_factory=list)
     enhancements: list[Node] = field(default_factory=list)  # links to them, read elsewhere
+
+    def span(self, situation: Situation) -> tuple[int, int]:
+        """The least and the most that its parent can hold."""
+        least, most = 0, UNLIMITED
+        for bound in self.bounds:
+            value = int(situation.amount(number(bound), attribute(bound, "id"), self.changes))
+            if bound.get("type") == "min":
+                least = max(least, value)
+            elif value >= 0:
+                most = min(most, value)
+        return least, most
 
     def walk(self) -> Iterator["Option"]:
         """Itself and each option under it, once."""
@@ -69,6 +87,7 @@ class Resolver:
         self.force = next((key for key in forces if not library.named("modes", forces[key])), "")
         self._changes: dict[Node, list[Modifier]] = {}
         self._options: dict[tuple[Node, str | None], Option | None] = {}
+        self._unchanged: dict[Node, Info] = {}
         self._steps = 0
 
     def situation(self, catalogue: str | None) -> Situation:
@@ -77,7 +96,7 @@ class Resolver:
     def changes(self, link: Node, target: Node) -> list[Modifier]:
         if link not in self._changes:
             inherited = [] if link is target else self.changes(target, target)
-            self._changes[link] = [*inherited, *modifiers(link.raw)]
+            self._changes[link] = [*inherited, *modifiers(self.library, link.raw)]
         return self._changes[link]
 
     def mode(self, nodes: Sequence[Node], catalogue: str | None = None) -> str | None:
@@ -94,7 +113,7 @@ class Resolver:
         target = self.library.target(link)
         if target is None or link.left_out or target.left_out:
             return True
-        return situation.hidden((link, target), self.changes(link, target))
+        return situation.hidden(link.hidden or target.hidden, self.changes(link, target))
 
     def resolve(self, link: Node, target: Node, catalogue: str | None) -> Option:
         self._steps = 0
@@ -103,6 +122,8 @@ class Resolver:
 
     def info(self, link: Node, target: Node, situation: Situation) -> Info:
         changes = self.changes(link, target)
+        if not changes and target in self._unchanged:
+            return self._unchanged[target]
         info = Info(target, plain_name(situation.text(target.name, "name", changes)))
         if target.tag == PROFILE:
             types = self.library.names("profileTypes")
@@ -114,6 +135,8 @@ class Resolver:
                 if changes:
                     value = situation.text(value, attribute(cell, "typeId"), changes)
                 info.cells[plain_name(attribute(cell, "name"))] = value
+        if not changes:
+            self._unchanged[target] = info
         return info
 
     def own_infos(self, entry: Node, situation: Situation) -> list[Info]:
@@ -179,6 +202,12 @@ class Resolver:
                     built := self._choice(choice, situation, (*path, target))
                 ):
                     option.options.append(built)
+        option.has_models = kind == "model" or any(one.has_models for one in option.options)
+        if kind == "group":
+            option.cheapest = min((one.cheapest for one in option.options), default=UNLIMITED)
+        else:
+            needed = (one for one in option.options if one.cheapest < UNLIMITED)
+            option.cheapest = option.price + sum(one.least * one.cheapest for one in needed)
         return option
 
     def _categories(
@@ -204,19 +233,12 @@ class Resolver:
             for cost in parts(node.raw, "costs"):
                 if self.library.named("points", attribute(cost, "name")):
                     option.points, option.points_id = number(cost), attribute(cost, "typeId")
-            for limit in parts(node.raw, "constraints"):
-                if limit.get("field") == "selections" and limit.get("scope") not in (
-                    "roster",
-                    "force",
-                ):
-                    value = int(
-                        situation.amount(number(limit), attribute(limit, "id"), option.changes)
-                    )
-                    if limit.get("type") == "min":
-                        option.least = max(option.least, value)
-                    elif value >= 0 and limit.get("scope") == "parent":
-                        option.most = min(option.most, value)
-
-
-_NOTHING: Counter[str] = Counter()
-_DEEPEST_INFO_GROUP = 4
+            option.bounds += [
+                bound
+                for bound in parts(node.raw, "constraints")
+                if bound.get("field") == "selections"
+                and bound.get("scope") not in ("roster", "force")
+            ]
+        option.points_id = option.points_id or self.library.points_id
+        option.price = situation.amount(option.points, option.points_id, option.changes)
+        option.least, option.most = option.span(situation)

@@ -14,6 +14,7 @@ MODEL, PROSE, TRAIT = "model", "prose", "trait"
 WEAPON = (Sort.RANGED, Sort.MELEE)
 _MODE = re.compile(r"(.+?)(?: [-–] ?| ?[-–] )(.+)|(.+?) \((.+)\)")
 _SIDE = re.compile(r" ?(?:\((?:ranged|melee|shooting)\)|[-–] (?:ranged|melee))$", re.IGNORECASE)
+_LONGEST_NAME = 200
 _FEWEST_STATS = 3
 _LONGEST_STAT = 12
 
@@ -28,6 +29,10 @@ class Profiles:
 
     def shape(self, info: Info) -> str:
         """A model's stat line, a ranged or melee weapon, a trait or prose."""
+        info.shape = info.shape or self._shape(info)
+        return info.shape
+
+    def _shape(self, info: Info) -> str:
         named = self._library.named
         if named("trait_types", info.type):
             return TRAIT
@@ -51,6 +56,7 @@ class Profiles:
         stats = {}
         for printed, cell in info.cells.items():
             head, value = self._heads.get(printed.lower(), printed), plain_name(cell)
+            value = value.replace('"+', '+"')  # an aircraft's move
             if value and not (value == "-" and head in self._library.data["optional_heads"]):
                 sign = self._library.data.get("signs", {}).get(head, "")
                 stats[head] = value + sign if value.isdecimal() else value
@@ -76,16 +82,19 @@ class Profiles:
         return list(found.values())
 
     def _weapon_name(self, info: Info, siblings: int) -> tuple[str, str]:
-        name = self._library.without("name_notes", _SIDE.sub("", info.name)) or info.name
-        found = _MODE.fullmatch(name)
-        if found and (siblings > 1 or "➤" in info.node.name):
+        name = self._library.as_printed(_SIDE.sub("", info.name) or info.name)
+        found = _MODE.fullmatch(name) if len(name) < _LONGEST_NAME else None
+        # Without a shared armoury, brackets on a lone profile tell it from another model's.
+        if found and (found[1] or siblings > 1 or self._library.shared_armoury):
             return found[1] or found[3], found[2] or found[4]
         return name, ""
 
     def prose(self, info: Info, sort: str) -> Record:
         """A rule, named as it is defined and not as one link to it is."""
         node = info.node
-        record = Record(Kind.RULE, self._library.without("name_notes", plain_name(node.name)), sort)
+        nameless = self._library.named("labels", node.name) and node.parent
+        name = self._library.as_printed(nameless.name if nameless else node.name)
+        record = Record(Kind.RULE, name, sort)
         cells = {head.rstrip(":"): plain_text(value) for head, value in info.cells.items()}
         record.summary = unquoted(cells.pop("Summary", ""))
         labelled = [

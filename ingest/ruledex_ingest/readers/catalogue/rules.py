@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ruledex_ingest.readers.catalogue.library import ENTRY, PROFILE, RULE, Node
+from ruledex_ingest.readers.catalogue.files import parts
+from ruledex_ingest.readers.catalogue.library import ENTRY, PROFILE, RULE, Catalogue, Node
 from ruledex_ingest.readers.catalogue.options import Info, Resolver
 from ruledex_ingest.readers.catalogue.profiles import PROSE, TRAIT, Profiles
 from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb.model import Kind, Record, Sort
+from ruledex_kb.normalise import name_key, wording_key
 
 
 class Rules:
@@ -19,6 +21,7 @@ class Rules:
         self._library = resolver.library
         self._records: dict[Node, Record | None] = {}
         self._users: dict[Node, Counter[str]] = defaultdict(Counter)
+        self._with_modes: dict[tuple[str, str, str], Record] = {}
         self.printed_on_units: set[Node] = set()
 
     def record(self, node: Node, faction: str = "") -> Record | None:
@@ -37,24 +40,60 @@ class Rules:
 
     def finish(self) -> list[Record]:
         """All that were asked for, and those that no unit has."""
-        for node in self._others():
-            if node not in self.printed_on_units:
-                self.record(node)
+        for node in self._unused():
+            self.record(node)
         records = {id(record): (record, node) for node, record in self._records.items() if record}
         for record, node in records.values():
             users = self._users.get(node)
             if record.sort == Sort.ARMY_RULE and users and record.faction not in users:
                 record.faction = users.most_common(1)[0][0]
-        return [record for record, _ in records.values()]
+        found = list(records.values())
+        _mark_repeats(found)
+        if self._library.data["army_rules"]:
+            self._add_tables(found)
+        return [record for record, _ in found]
 
-    def _others(self) -> Iterator[Node]:
-        everything = self._library.data["read_unused_rules"]
+    def _definitions(self) -> Iterator[Node]:
         for catalogue in self._library.catalogues:
             for node in catalogue.nodes:
-                top = node.parent is catalogue.root
-                wanted = everything or (top and (node.tag == RULE or node in catalogue.root.infos))
-                if wanted and node.tag in (RULE, PROFILE) and not node.left_out:
+                if node.tag in (RULE, PROFILE) and not node.left_out:
                     yield node
+
+    def _unused(self) -> Iterator[Node]:
+        everything = self._library.data["read_unused_rules"]
+        for node in self._definitions():
+            shared = node.tag == RULE and node.parent is node.catalogue.root
+            if (everything or shared) and node not in self.printed_on_units:
+                yield node
+
+    def _add_tables(self, records: list[tuple[Record, Node]]) -> None:
+        """A rule's table, such as a list of orders, is held as profiles of a type of its own."""
+        homes: dict[Catalogue, list[Record]] = defaultdict(list)
+        for record, node in records:
+            homes[node.catalogue].append(record)
+        tables: dict[tuple[Catalogue, str], dict[str, None]] = defaultdict(dict)
+        for node in self._definitions():
+            if (
+                node.tag == PROFILE
+                and node not in self.printed_on_units
+                and not self._records.get(node)
+            ):
+                types = parts(node.catalogue.raw, "profileTypes")
+                own = any(one.get("id") == node.raw.get("typeId") for one in types)
+                if own and not node.catalogue.is_system:
+                    info = self._info(node)
+                    row = self._profiles.prose(info, "")
+                    tables[node.catalogue, info.type][f"{row.name}\n{row.text}".strip()] = None
+        for (catalogue, title), rows in tables.items():
+            word = title.partition(" - ")[0].rstrip("s!")
+            named = [rule for rule in homes[catalogue] if word in rule.name or word in rule.text]
+            if word and named:
+                rule = max(named, key=lambda rule: (word in rule.name, rule.text.count(word)))
+                missing = [
+                    row for row in rows if wording_key(row)[-60:] not in wording_key(rule.text)
+                ]
+                rule.text = "\n".join([rule.text, *missing])
+                rule.abridged |= bool(missing)
 
     def _info(self, node: Node) -> Info:
         return self._resolver.info(node, node, self._resolver.situation(node.catalogue.id))
@@ -80,4 +119,29 @@ class Rules:
         name = plain_name(holder.name if holder else node.name)
         for record, nodes in self._profiles.weapons(infos, name):
             record.key, record.faction = self._library.key(nodes[0]), node.catalogue.faction
-            self._records |= dict.fromkeys(nodes, record)
+            self._records |= dict.fromkeys(nodes, self._with_other_modes(record, node))
+
+    def _with_other_modes(self, weapon: Record, node: Node) -> Record:
+        """A firing mode that is bought by itself, such as a shell, has an entry of its own."""
+        modes = {profile.name.lower() for profile in weapon.profiles}
+        if weapon.name.lower() in modes:
+            return weapon
+        place = (node.catalogue.id, weapon.sort, name_key(weapon.name))
+        first = self._with_modes.setdefault(place, weapon)
+        if modes & {profile.name.lower() for profile in first.profiles}:
+            return weapon
+        first.profiles += weapon.profiles
+        return first
+
+
+def _mark_repeats(records: list[tuple[Record, Node]]) -> None:
+    """Entries often hold their own copy of a shared rule, where they could have linked to it."""
+    shared = {
+        (record.sort, record.faction, name_key(record.name))
+        for record, node in records
+        if node.parent is node.catalogue.root
+    }
+    for record, node in records:
+        if record.sort == Sort.SPECIAL_RULE and node.parent is not node.catalogue.root:
+            places = ((record.sort, home, name_key(record.name)) for home in ("", record.faction))
+            record.tooltip = not shared.isdisjoint(places)

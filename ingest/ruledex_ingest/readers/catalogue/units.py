@@ -1,7 +1,7 @@
 """Which entries are units, and whose they are."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ruledex_ingest.readers.catalogue.costs import prices
@@ -13,8 +13,9 @@ from ruledex_ingest.readers.catalogue.options import Option, Resolver, TangledEr
 from ruledex_ingest.readers.catalogue.profiles import MODEL, Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
 from ruledex_ingest.readers.catalogue.wording import plain_name
-from ruledex_kb.model import Kind, Notice, Reading, Record
+from ruledex_kb.model import Kind, LinkType, Notice, Reading, Record, Ref
 
+_TANGLED = "its links are nested too deeply, or are too many"
 _TAG = re.compile(r"\[([^\[\]]+)\]$")
 
 
@@ -22,21 +23,52 @@ def read_units(
     resolver: Resolver, profiles: Profiles, rules: Rules, armies: Detachments, reading: Reading
 ) -> None:
     library = resolver.library
+    units: list[tuple[Record, Option, Node]] = []
     for entry, links in _offered(library).items():
         link = min(links, key=lambda link: _distance(link, entry))
         try:
             root = resolver.resolve(link, entry, link.catalogue.id)
             infos = (info for option in root.walk() for info in option.infos)
-            if root.type == "upgrade" and not any(profiles.shape(info) == MODEL for info in infos):
-                armies.read_reference(root)
-            elif root.name:
+            is_unit = root.type != "upgrade" or any(profiles.shape(one) == MODEL for one in infos)
+            if is_unit and root.name:
                 unit = _unit(resolver, root, link, links)
-                own = Datasheet(library, profiles, rules, unit, root).read()
-                unit.refs += armies.enhancements_of(root, link.catalogue.id)
-                reading.records += [unit, *own]
+                units.append((unit, root, link))
         except TangledError:
-            message = f"{plain_name(entry.name)}: its links are nested too deeply, or too many"
-            reading.notices.append(Notice(entry.catalogue.document.name, "skipped", message))
+            _skip(reading, entry, _TANGLED)
+    _tell_apart(library, [(unit, root.node) for unit, root, _ in units])
+    priced = {(unit.faction, unit.name) for unit, _, _ in units if unit.cost}
+    for unit, root, link in units:
+        if not unit.cost and (unit.faction, unit.name.partition(" (")[0]) in priced:
+            _skip(reading, root.node, "a free copy of another unit, for list builders")
+            continue
+        try:
+            own = Datasheet(library, profiles, rules, unit, root).read()
+        except TangledError:
+            _skip(reading, root.node, _TANGLED)
+            continue
+        unit.refs += armies.enhancements_of(root, link.catalogue.id)
+        reading.records += [unit, *own]
+
+
+def _skip(reading: Reading, entry: Node, why: str) -> None:
+    message = f"{plain_name(entry.name)}: {why}"
+    reading.notices.append(Notice(entry.catalogue.document.name, "skipped", message))
+
+
+def _tell_apart(library: Library, units: list[tuple[Record, Node]]) -> None:
+    """Wahapedia's names say more than the catalogues', where two units could be confused."""
+    namesakes = Counter((unit.faction, unit.name, unit.mode) for unit, _ in units)
+    for unit, entry in units:
+        has_namesake = namesakes[unit.faction, unit.name, unit.mode] > 1
+        if unit.legends and has_namesake and library.data["legends_suffix"]:
+            unit.aliases.append(unit.name + library.data["legends_suffix"])
+        elif library.data["sub_factions_are_traits"] and entry.catalogue.sub_faction:
+            in_full = f"{entry.catalogue.sub_faction} {unit.name}"
+            unit.refs.append(Ref(LinkType.HAS, entry.catalogue.sub_faction, Kind.KEYWORD))
+            if has_namesake:
+                unit.name = in_full
+            else:
+                unit.aliases.append(in_full)
 
 
 def _offered(library: Library) -> dict[Node, list[Node]]:
@@ -87,7 +119,7 @@ def _unit(resolver: Resolver, root: Option, link: Node, links: list[Node]) -> Re
         unit.mode = library.data["tagged_modes"].get(tag[1], "")
         if not unit.legends and not unit.mode:
             unit.name = root.name
-    unit.name = library.without("name_notes", unit.name) or unit.name
+    unit.name = library.as_printed(unit.name)
     modes = [resolver.mode([one]) for one in links]
     unit.mode = unit.mode or min((mode for mode in modes if mode is not None), default="")
     unit.faction = _faction(library, root, links)

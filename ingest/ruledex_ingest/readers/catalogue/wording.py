@@ -1,6 +1,7 @@
 """Names and text without the catalogues' own marks."""
 
 import re
+from functools import lru_cache
 
 from ruledex_kb.normalise import clean
 
@@ -12,6 +13,7 @@ _INNER_BULLET = re.compile(r"(?=[■▪•])")
 _TABLE_RULE = re.compile(r"[-|: ]+")
 
 
+@lru_cache(maxsize=1 << 15)
 def plain_name(printed: str) -> str:
     if "*" in printed or "^" in printed:
         printed = _EMPHASIS.sub("", printed)

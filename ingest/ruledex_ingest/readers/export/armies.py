@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ruledex_ingest.datasheets import points, ref_to
 from ruledex_ingest.readers.export.dated_copy import Copy
 from ruledex_ingest.readers.export.markup import one_line, wording
 from ruledex_ingest.readers.export.tables import Row
@@ -47,25 +48,18 @@ def read_armies(copy: Copy) -> Armies:
     return armies
 
 
-def ref_to(record: Record, link: LinkType, name: str = "", context: str = "") -> Ref:
-    return Ref(link, name or record.name, record.kind, record.sort, record.key, context)
-
-
 def described(kind: Kind, sort: str, key: str, row: Row) -> Record:
     """A record with the name, wording and lore of a row."""
     name = one_line(row["name"])
-    text, lore, pictured = wording(row["description"])
+    text, lore, summary, pictured = wording(row["description"])
     title, _, rest = text.partition("\n")
     if rest and name_key(title) == name_key(name):
         text = rest
     flavour = "\n".join(filter(None, dict.fromkeys((wording(row["legend"]).text, lore))))
     caveat = _PICTURED if pictured else ""
-    return Record(kind, name, sort, text=text, flavour=flavour, caveat=caveat, key=key)
-
-
-def points(cell: str) -> int | None:
-    number = re.match(r"\+?\s*(\d{1,6})(?!\d)", cell.replace(",", ""))
-    return int(number[1]) if number else None
+    return Record(
+        kind, name, sort, text=text, summary=summary, flavour=flavour, caveat=caveat, key=key
+    )
 
 
 def _url(copy: Copy, code: str, heading: str) -> str:

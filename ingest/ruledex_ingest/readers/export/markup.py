@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 from ruledex_kb.normalise import clean
 
-_INLINE = re.compile(r"</?(?:a|b|i|u|s|em|strong|ky|font|sup|sub)(?:\s[^<>]*)?>", re.IGNORECASE)
+_INLINE = re.compile(
+    r"</?(?:a|span|b|i|u|s|em|strong|ky|font|sup|sub)(?:\s[^<>]*)?>", re.IGNORECASE
+)
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:[\s/][^<>]*)?)>")
-_SPAN = re.compile(r"</?span(?:\s[^<>]*)?>")
+_CUT_OFF_TAG = re.compile(r"</?[a-zA-Z][^<>]*$")
 # A die's face, or the words between two dice, drawn by a style or as an image.
 _DIE = re.compile(r'class="cruD(\d)w?"|/d(\d)\.png')
 _BETWEEN_DICE = {"cruPlusw": "+", "cruORw": " or"}
@@ -28,6 +30,7 @@ _ONE_LINE = re.compile(
 class Wording(NamedTuple):
     text: str
     flavour: str = ""
+    summary: str = ""
     pictured: bool = False  # a part of the rule is an image, which the export does not hold
 
 
@@ -40,7 +43,7 @@ def one_line(field: str) -> str:
 
 def wording(field: str) -> Wording:
     if "<" in field:
-        field = _SPAN.sub("", _INLINE.sub("", field))
+        field = _INLINE.sub("", _CUT_OFF_TAG.sub("", field))
     if "<" not in field:
         return Wording(clean(html.unescape(field)))
     writer = _Writer()
@@ -54,18 +57,20 @@ def wording(field: str) -> Wording:
             writer.open(tag[2].lower(), tag[3])
     writer.parts.append(field[position:])
     writer.end_row()
-    return Wording("\n".join(writer.lines), "\n".join(writer.lore), writer.pictured)
+    text, lore, summary = map("\n".join, (writer.lines, writer.lore, writer.summary))
+    return Wording(text or summary, lore, summary if text else "", writer.pictured)
 
 
 class _Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.lore: list[str] = []
+        self.summary: list[str] = []
         self.parts: list[str] = []  # of the line being written
         self.pictured = False
         self._bullet = ""
         self._lists: list[int | None] = []  # for each open list, its last number if it has them
-        self._in_lore = False
+        self._in_lore = self._in_summary = False
         self._box_depth = 0  # of `div`s, inside a box that is read as one line
         self._cells: list[int] = []  # where each cell of the open row starts in `lines`
 
@@ -77,13 +82,14 @@ class _Writer:
         if self._box_depth:
             self._box_depth += tag == "div"
             marks = [mark for style, mark in _BETWEEN_DICE.items() if style in attributes]
-            self.parts.append("".join(marks) or " ")
+            self.parts.append("".join(marks) or ("" if die else " "))
         elif tag in _BLOCKS:
             self._end_line()
             self._in_lore = "ShowFluff" in attributes or (self._in_lore and tag == "br")
             self._box_depth = int(tag == "div" and bool(_ONE_LINE.search(attributes)))
         elif tag in ("ul", "ol"):
             self._end_line()
+            self._in_summary |= "redSquare" in attributes
             self._lists.append(0 if tag == "ol" else None)
         elif tag == "li":
             self._start_item()
@@ -105,6 +111,7 @@ class _Writer:
             self._in_lore = False
             if tag in ("ul", "ol") and self._lists:
                 self._lists.pop()
+                self._in_summary &= bool(self._lists)
 
     def end_row(self) -> None:
         """A row of one cell is only a frame around paragraphs."""
@@ -128,5 +135,5 @@ class _Writer:
         if line and self._in_lore:
             self.lore.append(line)
         elif line:
-            self.lines.append(self._bullet + line)
+            (self.summary if self._in_summary else self.lines).append(self._bullet + line)
             self._bullet = ""

@@ -136,10 +136,16 @@ def _find_header(text: str) -> _Header | None:
         while heads and not heads[-1]:
             heads.pop()
         for table, signs in _SIGNS.items():
-            # Any list of sites could have these three columns; the export's names its own.
-            if set(signs.split()) <= set(heads) and (table != "Factions" or "/factions/" in text):
+            if set(signs.split()) <= set(heads) and _is_confirmed(table, heads, text):
                 return _Header(table, heads, delimiter, index)
     return None
+
+
+def _is_confirmed(table: str, heads: list[str], text: str) -> bool:
+    """Two tables have columns that a table of anything else could have."""
+    if table == "Last_update":
+        return len(heads) == 1 and len(text) < _LONGEST_HEADER
+    return table != "Factions" or "/factions/" in text
 
 
 def _rows(text: str, header: _Header, table: Table) -> list[tuple[int, list[str]]]:

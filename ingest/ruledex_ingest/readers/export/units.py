@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ruledex_ingest.readers.export.armies import Armies, described, points, ref_to
+from ruledex_ingest.datasheets import Loadout, cite_as, model_named, ref_to, set_prices
+from ruledex_ingest.readers.export.armies import Armies, described
 from ruledex_ingest.readers.export.dated_copy import Copy
 from ruledex_ingest.readers.export.markup import one_line, wording
 from ruledex_ingest.readers.export.tables import Row
-from ruledex_ingest.readers.export.weapons import cite_as, read_weapons, with_unit
-from ruledex_kb.model import Kind, LinkType, Notice, Price, Profile, Record, Ref, Sort
+from ruledex_ingest.readers.export.weapons import read_weapons, with_unit
+from ruledex_kb.model import Kind, LinkType, Notice, Profile, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
 
 _PARTS = (
@@ -26,9 +27,6 @@ _USES = (
     ("Datasheets_enhancements", "enhancement_id", "Enhancements"),
     ("Datasheets_stratagems", "stratagem_id", "Stratagems"),
 )
-_LOADOUT = re.compile(r"equipped with:?(.*)", re.IGNORECASE)
-_COUNT = re.compile(r"^(?:\d+x?|an?|one|two|and) ", re.IGNORECASE)
-_ALL_MODELS = ("", "all", "allmodels")
 
 
 def read_units(copy: Copy, armies: Armies) -> None:
@@ -96,15 +94,8 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
     unit.text = "\n".join(_prose(row, own))
     unit.profiles = _profiles(own["models"])
     unit.details = _details(row, own["models"])
-    unit.prices = _prices(own["models_cost"])
-    unit.cost = min((price.points for price in unit.prices if not price.add_on), default=None)
-
-    carried = _carried(wording(row["loadout"]).text)
-
-    def kit(record: Record) -> Ref:
-        default = _singular(record.name) in carried
-        return ref_to(record, LinkType.EQUIPPED_WITH if default else LinkType.MAY_TAKE)
-
+    set_prices(unit, ((one_line(one["description"]), one["cost"]) for one in own["models_cost"]))
+    kit = Loadout(wording(row["loadout"]).text).ref_to
     refs = [
         kit(weapon) for weapon in read_weapons(copy, "Datasheets_wargear", own["wargear"], unit)
     ]
@@ -113,7 +104,14 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
         refs.append(kit(ability) if wargear else ref_to(ability, LinkType.HAS, name, model))
     for keyword in own["keywords"]:
         if name := one_line(keyword["keyword"]):
-            refs.append(Ref(LinkType.HAS, name, Kind.KEYWORD, context=_model(keyword)))
+            refs.append(
+                Ref(
+                    LinkType.HAS,
+                    name,
+                    Kind.KEYWORD,
+                    context=model_named(one_line(keyword["model"])),
+                )
+            )
     unit.refs = list(dict.fromkeys(refs))
     return unit
 
@@ -177,22 +175,6 @@ def _details(row: Row, models: list[Row]) -> dict[str, str]:
     return {label: value for label, value in details.items() if value}
 
 
-def _prices(rows: list[Row]) -> list[Price]:
-    """A row with no cost is the heading of those below it."""
-    prices: list[Price] = []
-    tier = ""
-    for row in rows:
-        label, cost = one_line(row["description"]), points(row["cost"])
-        if cost is None:
-            tier = label
-        else:
-            # The sign does not survive a spreadsheet, but only a whole unit starts with a count.
-            add_on = row["cost"].startswith("+") or "WARGEAR" in tier.upper()
-            add_on |= label.startswith(("+", "per ")) or (bool(prices) and not label[:1].isdigit())
-            prices.append(Price(label, cost, tier, add_on))
-    return list(dict.fromkeys(prices))
-
-
 def _abilities(
     copy: Copy, armies: Armies, unit: Record, rows: list[Row]
 ) -> Iterator[tuple[Record, str, str]]:
@@ -217,21 +199,8 @@ def _abilities(
                 )
                 copy.skip("Datasheets_abilities", row, why)
             continue
-        yield ability, one_line(f"{ability.name} {row['parameter']}"), _model(row)
-
-
-def _model(row: Row) -> str:
-    model = one_line(row["model"]).rstrip(":")
-    return "" if name_key(model) in _ALL_MODELS else model.removesuffix(" ONLY")
-
-
-def _carried(loadout: str) -> set[str]:
-    lists = _LOADOUT.findall(loadout)
-    items = [item.strip() for items in lists for item in re.split(r"[;,.:]", items)]
-    items += [part for item in items for part in item.split(" and ")]
-    return {_singular(form) for item in items for form in (item, _COUNT.sub("", item))}
-
-
-def _singular(name: str) -> str:
-    """A key that a name shares with its plural, whichever word takes the ending."""
-    return name_key(re.sub(r"e?s\b|e\b", "", name.lower()))
+        yield (
+            ability,
+            one_line(f"{ability.name} {row['parameter']}"),
+            model_named(one_line(row["model"])),
+        )

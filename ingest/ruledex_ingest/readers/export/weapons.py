@@ -1,15 +1,13 @@
 """Weapons, from the rows of a unit or an enhancement."""
 
-import re
 from collections.abc import Iterable
 
+from ruledex_ingest.datasheets import cite_as, weapon_and_mode
 from ruledex_ingest.readers.export.dated_copy import Copy
 from ruledex_ingest.readers.export.markup import one_line
 from ruledex_ingest.readers.export.tables import Row
 from ruledex_kb.model import Kind, Profile, Record, Sort
 from ruledex_kb.normalise import name_key
-
-_MODE = re.compile(r" [-–—] ?| ?[–—] ")
 
 
 def with_unit(value: str, sign: str) -> str:
@@ -21,12 +19,11 @@ def with_unit(value: str, sign: str) -> str:
 def read_weapons(copy: Copy, table: str, rows: Iterable[Row], owner: Record) -> list[Record]:
     weapons: dict[str, Record] = {}
     for row in rows:
-        name, *mode = _MODE.split(one_line(row["name"]), maxsplit=1)
+        name, label = weapon_and_mode(one_line(row["name"]))
         if not name:
             continue  # how the export says that a unit has no weapons
         melee = "melee" in (row["type"].lower(), row["range"].lower())
         sort = Sort.MELEE if melee else Sort.RANGED
-        label = mode[0] if mode else name
         profile = Profile(f"{label} ({row['dice']})" if row["dice"] else label, _stats(row, melee))
         key = f"{owner.key}/{sort}/{name_key(name)}"
         if key not in weapons:
@@ -35,13 +32,6 @@ def read_weapons(copy: Copy, table: str, rows: Iterable[Row], owner: Record) -> 
         if profile not in weapons[key].profiles:
             weapons[key].profiles.append(profile)
     return list(weapons.values())
-
-
-def cite_as(record: Record, owner: Record) -> Record:
-    """What is printed on a datasheet is in that datasheet's book, and on its page."""
-    record.url, record.book, record.version = owner.url, owner.book, owner.version
-    record.legends, record.mode = owner.legends, owner.mode
-    return record
 
 
 def _stats(row: Row, melee: bool) -> dict[str, str]:
@@ -53,6 +43,6 @@ def _stats(row: Row, melee: bool) -> dict[str, str]:
         "AP": one_line(row["ap"]),
         "D": one_line(row["d"]),
         # The site prints them in capitals, whichever case the field has.
-        "Keywords": one_line(row["description"]).upper(),
+        "Keywords": one_line(row["description"]).upper().replace(". ", ", "),
     }
     return {head: value for head, value in stats.items() if value}

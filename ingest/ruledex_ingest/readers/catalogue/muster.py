@@ -1,0 +1,97 @@
+"""One legal form of a unit: how many of each option it holds."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ruledex_ingest.readers.catalogue.modifiers import Situation
+from ruledex_ingest.readers.catalogue.options import UNLIMITED, Option, TangledError
+from ruledex_kb import limits
+
+
+@dataclass(slots=True)
+class Muster:
+    """Fills a unit's compulsory choices, and then adds models where there is room."""
+
+    usual: bool = False  # choose as its datasheet does, and not the cheapest
+    extra: int = 0  # models still to be added
+    optional_models: bool = False  # add even those that the smallest unit lacks
+    favourite: Option | None = None  # chosen ahead of the others in its group
+    grown: Situation | None = None  # the unit at about this size, which can widen its bounds
+    counts: Counter[Option] = field(default_factory=Counter)
+    chosen: set[Option] = field(default_factory=set)  # from among others, by the player
+    _steps: int = 0
+
+    def of(self, unit: Option) -> "Muster":
+        self._take(unit, 1)
+        self.counts = +self.counts
+        return self
+
+    @property
+    def models(self) -> int:
+        return sum(count for option, count in self.counts.items() if option.type == "model")
+
+    def held(self) -> Counter[str]:
+        """The counts as conditions ask for them: by id, type and category."""
+        held: Counter[str] = Counter()
+        for option, count in self.counts.items():
+            for key in option.ids:
+                held[key] += count
+        return held
+
+    def _span(self, option: Option) -> tuple[int, int]:
+        if self.grown and option.has_models and option.changes:
+            least, most = option.span(self.grown)
+            return max(least, option.least), max(most, option.most)
+        return option.least, option.most
+
+    def _take(self, option: Option, count: int) -> None:
+        self.counts[option] += count
+        for child in option.options:
+            self._fill(child, count, self._span(child)[0], UNLIMITED)
+
+    def _fill(self, option: Option, parents: int, wanted: int, room: int) -> int:
+        """Takes `wanted` of an option for each parent. Returns how many it took for each."""
+        self._steps += 1
+        if self._steps > limits.CATALOGUE_ENTRY_LINKS or parents > UNLIMITED:
+            raise TangledError
+        most = min(room, self._span(option)[1])
+        if option.type == "group":
+            return self._fill_group(option, parents, wanted, most)
+        if self.usual and not wanted:
+            wanted = min(option.preset, most)
+        can_grow = wanted or (self.optional_models and not option.price)
+        if self.extra and option.type == "model" and can_grow and parents == 1:
+            more = max(0, min(self.extra, most - wanted))
+            self.extra -= more
+            wanted += more
+        if wanted > 0:
+            self._take(option, parents * wanted)
+        return wanted
+
+    def _fill_group(self, group: Option, parents: int, wanted: int, most: int) -> int:
+        shares = {child: self._least(child) for child in group.options}
+        lacking = wanted - sum(shares.values())
+        for child in (
+            sorted(shares, key=lambda child: self._rank(group, child)) if lacking > 0 else ()
+        ):
+            if more := max(0, min(lacking, self._span(child)[1] - shares[child])):
+                self.chosen.add(child)
+                shares[child] += more
+                lacking -= more
+        spare, taken = most - sum(shares.values()), 0
+        for child, share in shares.items():
+            if share or child.type == "group" or child.preset or self.optional_models:
+                got = self._fill(child, parents, share, share + max(spare, 0))
+                spare -= got - share
+                taken += got
+        self.counts[group] += taken * parents
+        return taken
+
+    def _least(self, option: Option) -> int:
+        inner = sum(child.least for child in option.options) if option.type == "group" else 0
+        return max(self._span(option)[0], inner)
+
+    def _rank(self, group: Option, option: Option) -> tuple[float, ...]:
+        unusual = group.default_id not in option.ids and not option.preset
+        order = (unusual, option.cheapest) if self.usual else (option.cheapest, unusual)
+        return option is not self.favourite, *order, not option.least
