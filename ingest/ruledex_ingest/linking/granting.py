@@ -2,55 +2,73 @@
 
 import re
 
-# How far back from a name its verb and the start of its clause are looked for.
+# How far from a name its verb and the start of its clause are looked for.
 _CLAUSE_CHARACTERS = 200
+_VERB_CHARACTERS = 50
 _AMOUNT = r"(?:(?:an additional|a further|a number of|one|up to|\S*\d\S*|additional) ){0,3}"
 _VERB = re.compile(
     r"\b(gains?|gaining|receives?|(?:is|are|be) (?:given|granted)|grants?|gives?|confers?"
     r"|inflicts?|inflicting|apply|applies|suffers?|suffering|becomes?|is|are|has|have|as having)"
-    r" (?:instead |also |both |either )?(?:the |an? )?"
-    rf"{_AMOUNT}[\[‘']?$"
+    rf" (?:instead |also |both |either )?(?:the |an? )?{_AMOUNT}[\[‘']?$"
 )
-_STATES = ("is", "are", "has", "have", "as having")
-_CLAUSE_START = re.compile(r".*(?:[.,:;(] ?|\bthen )", re.DOTALL)
+# The second thing given: "have a Strength of 8 and the [LANCE] ability".
+_EARLIER_VERB = re.compile(
+    r"\b(gains?|has|have) (?:(?!\b(?:with|that|which|has|have|gains?|loses?)\b)[^.,:]){1,70}"
+    r",? and (?:the |an? \d\+ )\[?$"
+)
+_DESCRIBING = ("is", "are", "has", "have", "as having")
+_CLAUSE_START = re.compile(r".*(?:[.,:;(] ?|\bthen )")
 _CONDITION = re.compile(
     r"\b(?:if|unless|while|whilst|when|whenever|whether|provided|each time|for each|as long as"
-    r"|because|after|before|not|cannot|never|no longer|without|already|would|neither|nor"
-    r"|normally|some|many|most)\b"
-    r"|\b(?:that|which|who|must|to)(?: also| all)? $"
-    r"|\b(?:that|which) (?:is|are|has|have|contains?|includes?)\b.* (?:and|or) $",
+    r"|because|after|before|though|would|neither|nor|normally|some|many|most|no)\b"
+    r"|\b(?:not|cannot|never|without|already)\b(?: \w+){0,2} $"
+    r"|\b(?:that|which|who|must|eligible to|able to)(?: also| all| do| does)? $"
+    r"|\b(?:that|which) (?:is|are|has|have|do|does|contains?|includes?)\b.* (?:and|or) $",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
 # Between two things that one verb gives: "[LANCE] and [ASSAULT]", "Stealth ability and a 4+ ...".
 _AND = re.compile(
-    r"[\]’']?(?: [A-Za-z-]+){0,2}?(?:,|,? (?:and|or|and/or|as well as))"
+    r"[\]’']?(?: [A-Za-z-]+){0,3}?(?:[,;]|,? (?:and|or|and/or|&|as well as))"
     r" (?:the |an? )?(?:\d\+ )?[\[‘']?"
 )
-_CHOICE = re.compile(r"\b[Ss]elect (?:either |one of )?(?:the )?(?:following[a-z ]*: )?\[?$")
-_CHOSEN = re.compile(r"\b(?:has|have|gains?) (?:that|those|the selected|the chosen) ")
-_APPLIED = re.compile(r"(?: Tactical)? Status (?:is|must be) applied\b")
-_OFFER = re.compile(
-    r"\b(?:[Ss]elect|gains?|have|has) (?:\w+ ){0,3}the (?:following )?(?:\w+ ){0,2}"
-    r"(?:abilit|Special Rule|keyword|Trait)[^.]*:$"
+_CHOICE = re.compile(r"\b[Ss]elect (?:either |one of )?(?:the )?(?:following[^.:]*: )?\[?$")
+_CHOSEN = re.compile(
+    r"\b(?:has|have|gains?) (?:that|those|this|the selected|the chosen|until)\b|\bto apply to\b"
 )
+_APPLIED = re.compile(r"(?: Tactical)? Status (?:is|must be) applied\b")
+# The line above a list of things given, and the ways in which an item of such a list starts.
+_OFFER = re.compile(
+    r"\b(?:gains?|have|has)"
+    r"(?::| (?:(?:one of )?the following|that abilit|the selected abilit|until)[^.]*[:.])$"
+    r"|\b[Ss]elect (?:\w+ ){1,3}the (?:following )?(?:abilit|Special Rule)[^.]*:$"
+)
+_BARE_ITEM = re.compile(r" ?(?:The |An? \d\+ )?[\[‘']?")
+_VERB_ITEM = re.compile(r"(?:Have|Has|Gains?) ")
 
 
-def gives(line: str, start: int, end: int, *, is_state: bool, describes: bool) -> bool:
+def gives(line: str, start: int, end: int, *, lead: str, is_state: bool, describes: bool) -> bool:
     """Whether the clause that holds a name gives it, or inflicts it.
 
-    A unit "is" only ever a state, such as Battle-shocked. In text that `describes`, as the
-    rulebook does, "has" and "is" give nothing.
+    `lead` is the line above the list of which `line` is an item. A unit "is" only ever a state,
+    such as Battle-shocked. In text that `describes`, as the rulebook does, "has" gives nothing.
     """
     before = line[max(0, start - _CLAUSE_CHARACTERS) : start]
-    verb = _VERB.search(before, max(0, len(before) - 50))
+    if lead and not describes:
+        lead = lead[-_CLAUSE_CHARACTERS:]
+        if _BARE_ITEM.fullmatch(before):
+            offer = _OFFER.search(lead)
+            return offer is not None and _is_asserted(lead[: offer.start()])
+        if _VERB_ITEM.match(before):
+            before = f"{lead.rstrip(':')} {before[0].lower()}{before[1:]}"
+    verb = _VERB.search(before, max(0, len(before) - _VERB_CHARACTERS))
+    if not verb and " and " in before[-len(" and an 8+ [") :]:
+        verb = _EARLIER_VERB.search(before)
     if not verb:
-        if _CHOICE.search(before):
-            return bool(_CHOSEN.search(line, end, end + 2 * _CLAUSE_CHARACTERS))
+        if "elect " in before and _CHOICE.search(before):
+            return bool(_CHOSEN.search(line, max(0, start - 80), end + _CLAUSE_CHARACTERS))
         return bool(_APPLIED.match(line, end)) and _is_asserted(before)
-    if verb[1] in _STATES and describes:
-        return False
-    if verb[1] in ("is", "are") and not is_state:
+    if (describes and verb[1] in _DESCRIBING) or (verb[1] in ("is", "are") and not is_state):
         return False
     return _is_asserted(before[: verb.start()])
 
@@ -60,13 +78,10 @@ def joins(line: str, end: int, start: int) -> bool:
     return bool(_AND.fullmatch(line, end, start))
 
 
-def offers(line: str) -> bool:
-    """Whether the list that follows a line is one of things given."""
-    offer = _OFFER.search(line[-_CLAUSE_CHARACTERS:]) if line.endswith(":") else None
-    return offer is not None and _is_asserted(offer.string[: offer.start()])
-
-
 def _is_asserted(before: str) -> bool:
+    """Whether a verb that follows this text states a fact, not a condition or a denial."""
     before = _ASIDE.sub("", before)
+    if "For example" in before.rpartition(". ")[2]:
+        return False
     opening = _CLAUSE_START.match(before)
-    return not _CONDITION.search(before[opening.end() if opening else 0 :])
+    return not _CONDITION.search(before, opening.end() if opening else 0)

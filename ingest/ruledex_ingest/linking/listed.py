@@ -1,100 +1,106 @@
 """Links from the names that an entry lists: its refs, and the cells of its weapon profiles."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from ruledex_ingest.linking.names import Names, Reach, category, eligible, is_gear, is_stale
+from ruledex_ingest.linking.names import Names, Reach, eligible, is_gear, is_stale
 from ruledex_kb.model import Entry, Kind, Link, LinkType, Ref, Sort, Unresolved
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import split_names, split_parameter
 
-_AND_MORE = re.compile(r" (?:and|with) (?:one|two|an?) ")
 _GEAR_TYPES = (LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
+_AND_MORE = re.compile(r" (?:and|with) (?:one|two|an?) ")
 # What a list of rules most likely means by a name, likeliest first. Any other sort comes last.
 _LIKELY_SORTS = (Sort.SPECIAL_RULE, Sort.ABILITY, Sort.ARMY_RULE, Sort.WARGEAR, Sort.FACTION_RULE)
-# One letter wrong in six or more: "Armoubane". At 0.85, "Shocked" would pass for "Stocked".
+# One letter wrong in six or more, as in "Armoubane". Any lower, and "Stunned" passes for "Stun".
 _MISPRINT_LIKENESS = 0.9
+_MOST_KEYWORDS = 8
+
+Readings = list[tuple[list[Entry], str | None]]
 
 
 class ListLinker:
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._special_rules = {
-            name_key(entry.record.name): None
-            for entry in names.entries.values()
-            if entry.record.sort == Sort.SPECIAL_RULE
-        }
-        self._corrections: dict[str, list[Entry]] = {}
+        self._cells = [(head, Kind(kind)) for head, kind in names.terms["cells"].items()]
+        self._readings: dict[tuple[object, ...], Readings] = {}
+        self._special_rules: dict[str, list[Entry]] = defaultdict(list)
+        for entry in names.entries.values():
+            if entry.record.sort == Sort.SPECIAL_RULE:
+                self._special_rules[name_key(entry.record.name)].append(entry)
 
     def link(self, entry: Entry) -> tuple[list[Link], list[Unresolved]]:
-        links: dict[Link, None] = {}
-        unresolved: dict[Unresolved, None] = {}
-        entries = self._names.entries
+        links: list[Link] = []
+        unresolved: list[Unresolved] = []
+        entries, source_id, has = self._names.entries, entry.id, LinkType.HAS
         for ref in (*entry.record.refs, *self._cell_refs(entry)):
-            context = ref.context or None
-            if known := entries.get(ref.key):
-                targets = [known]
-                parameter = _parameter(ref, known) if ref.type == LinkType.HAS else None
-            else:
-                targets, parameter = self._resolve(entry, ref)
-                if not targets:
-                    unresolved[Unresolved(entry.id, ref.name, ref.type, parameter, context)] = None
+            type, name, _, _, key, context = ref
+            if key in entries:
+                parameter = _parameter(name, entries[key]) if type == has else None
+                if key != source_id:
+                    links.append(Link(source_id, key, type, parameter, context or None))
+                continue
+            targets, parameter = self._resolve(entry, ref)
+            if not targets:
+                unresolved.append(Unresolved(source_id, name, type, parameter, context or None))
             for target in targets:
                 if target is not entry:
-                    links[Link(entry.id, target.id, ref.type, parameter, context)] = None
-        return list(links), list(unresolved)
+                    links.append(Link(source_id, target.id, type, parameter, context or None))
+        return list(dict.fromkeys(links)), list(dict.fromkeys(unresolved))
 
     def _cell_refs(self, entry: Entry) -> Iterator[Ref]:
         profiles = entry.record.profiles
-        for head, kind in self._names.terms["cells"].items():
+        for head, kind in self._cells if profiles else ():
             cells = [split_names(profile.stats.get(head, "")) for profile in profiles]
             for profile, cell in zip(profiles, cells, strict=True):
                 for name in cell:
                     context = "" if all(name in other for other in cells) else profile.name
-                    yield Ref(LinkType.HAS, name, Kind(kind), context=context)
+                    yield Ref(LinkType.HAS, name, kind, context=context)
 
     def _resolve(self, source: Entry, ref: Ref) -> tuple[list[Entry], str | None]:
+        if (readings := self._readings.get(ref[:4])) is None:
+            readings = self._readings[ref[:4]] = self._read(ref)
+        for candidates, parameter in readings:
+            if targets := self._nearest(source, ref, eligible(source, candidates)):
+                return targets, parameter
+        if ref.type == LinkType.LEADS:
+            return self._units_with_keywords(source, ref.name), None
+        if ref.type in _GEAR_TYPES:
+            return self._parts(source, ref), None
+        return [], split_parameter(ref.name).parameter
+
+    def _read(self, ref: Ref) -> Readings:
+        """Each way to take a printed name, surest first: the entries that fit, and its X."""
         names = self._names
         bare, parameter = split_parameter(ref.name)
         # An alias may hold a value, as "Blast (3")" does, so the bare name goes before it.
-        attempts = (
-            (names.named, ref.name, None),
-            (names.named, bare, parameter),
-            (names.aliased, bare, parameter),
-            (names.aliased, ref.name, None),
-            (names.inflected, bare, parameter),
-            (self._corrected, bare, parameter),
+        exact = (
+            (names.named(ref.name), None),
+            (names.named(bare), parameter),
+            (names.aliased(bare), parameter),
+            (names.aliased(ref.name), None),
+            (names.inflected(bare), parameter),
         )
-        for look_up, name, value in attempts:
-            fitting = [entry for entry in look_up(name) if _fits(ref, entry)]
-            if targets := self._nearest(source, ref, eligible(source, fitting)):
-                return targets, value
-        # A form that terms.toml lists holds whatever sort the list took it for.
-        fitting = [entry for entry in names.termed(bare) if _fits(ref._replace(sort=""), entry)]
-        if targets := self._nearest(source, ref, eligible(source, fitting)):
-            return targets, parameter
-        return self._parts(source, ref), None if ref.type in _GEAR_TYPES else parameter
+        readings = [([e for e in found if _fits(ref, e)], value) for found, value in exact]
+        # The catalogues define some types as special rules, but never as one that takes an X.
+        plain = [e for e in self._special_rules.get(name_key(bare), ()) if _takes_no_x(e)]
+        loose = [e for e in plain + names.termed(bare) if _fits(ref._replace(sort=""), e)]
+        readings.append((loose, parameter))
+        if ref.type == LinkType.HAS and not any(found for found, _ in readings):
+            readings.append(([e for e in self._misprinted(bare) if _fits(ref, e)], parameter))
+        return [reading for reading in readings if reading[0]]
 
-    def _parts(self, source: Entry, ref: Ref) -> list[Entry]:
-        """The gear in "siege claw and one meltagun", if every part of it is known."""
-        parts = _AND_MORE.split(ref.name, maxsplit=1) if ref.type in _GEAR_TYPES else []
-        if len(parts) < 2:
-            return []
-        found = [self._resolve(source, ref._replace(name=part))[0] for part in parts]
-        return [entry for entries in found for entry in entries] if all(found) else []
-
-    def _corrected(self, name: str) -> list[Entry]:
+    def _misprinted(self, name: str) -> list[Entry]:
         """The special rule of which a name is a misprint, if there is just one."""
-        key = name_key(name)
-        if key not in self._corrections:
-            close = get_close_matches(key, self._special_rules, 2, _MISPRINT_LIKENESS)
-            found = self._names.named(close[0]) if len(close) == 1 else []
-            self._corrections[key] = [e for e in found if e.record.sort == Sort.SPECIAL_RULE]
-        return self._corrections[key]
+        close = get_close_matches(name_key(name), self._special_rules, 2, _MISPRINT_LIKENESS)
+        return self._special_rules[close[0]] if len(close) == 1 else []
 
     def _nearest(self, source: Entry, ref: Ref, candidates: list[Entry]) -> list[Entry]:
         """One entry, or one of each sort for gear that is both a ranged and a melee weapon."""
+        if len(candidates) < 2:
+            return candidates
         names = self._names
 
         def rank(entry: Entry) -> tuple[bool, bool, int, int]:
@@ -103,24 +109,61 @@ class ListLinker:
             unlikely = entry.record.kind == Kind.RULE and likely == len(_LIKELY_SORTS)
             return is_stale(entry), unlikely, names.reach(source, entry), likely
 
-        ranked = sorted(candidates, key=rank)
-        if len(ranked) > 1:
-            ranked = [entry for entry in ranked if entry is not source]
+        ranked = sorted((entry for entry in candidates if entry is not source), key=rank)
         if not ranked:
-            return []
+            return [source]
         best = ranked[0]
-        if names.reach(source, best) == Reach.FOREIGN:
-            # Allies and shared kit are real, but among several strangers any choice is a guess.
-            wordings = {(e.record.sort, e.record.text, repr(e.record.profiles)) for e in ranked}
-            if len(wordings) > len({category(e) + e.record.sort for e in ranked}):
-                return []
+        ranked = [entry for entry in ranked if is_stale(entry) == is_stale(best)]
+        # Allies and shared kit are real, but among strangers that differ any choice is a guess.
+        if names.reach(source, best) == Reach.FOREIGN and any(
+            (entry.record.text, entry.record.profiles) != (best.record.text, best.record.profiles)
+            for entry in ranked
+            if entry.record.sort == best.record.sort
+        ):
+            return []
         if ref.type not in _GEAR_TYPES or not is_gear(best):
             return [best]
         sorts: dict[str, Entry] = {}
         for entry in ranked:
-            if is_gear(entry) and is_stale(entry) == is_stale(best):
+            if is_gear(entry) and names.reach(source, entry) <= max(rank(best)[2], Reach.GAME):
                 sorts.setdefault(entry.record.sort, entry)
         return list(sorts.values())
+
+    def _parts(self, source: Entry, ref: Ref) -> list[Entry]:
+        """The gear in "siege claw and one meltagun", if every part of it is known."""
+        parts = _AND_MORE.split(ref.name)
+        if len(parts) < 2:
+            return []
+        found = [self._resolve(source, ref._replace(name=part))[0] for part in parts]
+        return [entry for entries in found for entry in entries] if all(found) else []
+
+    def _units_with_keywords(self, leader: Entry, printed: str) -> list[Entry]:
+        """The units meant by a run of keywords, such as IMPERIUM BATTLELINE INFANTRY.
+
+        A lone keyword is taken as the name of a family of units in the leader's own faction.
+        """
+        names, words = self._names, printed.split()
+        holders = []
+        while 0 < len(words) <= _MOST_KEYWORDS:
+            for length in range(len(words), 0, -1):
+                phrase = " ".join(words[:length])
+                if found := names.holders(phrase) or names.holders(phrase.removesuffix("s")):
+                    break
+            else:
+                return []
+            holders.append(found)
+            words = words[length:]
+        ids = set.intersection(*holders) if holders else set()
+        units = [names.entries[unit_id] for unit_id in sorted(ids - {leader.id})]
+        if len(holders) == 1:
+            family = name_key(printed).removesuffix("s")
+            units = [
+                unit
+                for unit in units
+                if names.reach(leader, unit) != Reach.FOREIGN
+                and family in name_key(unit.record.name)
+            ]
+        return [unit for unit in eligible(leader, units) if not is_stale(unit)]
 
 
 def _fits(ref: Ref, entry: Entry) -> bool:
@@ -134,8 +177,12 @@ def _fits(ref: Ref, entry: Entry) -> bool:
     return record.kind == Kind.UNIT if ref.type == LinkType.LEADS else record.kind != Kind.KEYWORD
 
 
-def _parameter(ref: Ref, target: Entry) -> str | None:
-    """The X of a ref whose target is known. Brackets in the target's own name are not one."""
-    if name_key(ref.name) == name_key(target.record.name):
+def _takes_no_x(entry: Entry) -> bool:
+    return not entry.record.name.endswith(")")
+
+
+def _parameter(printed: str, target: Entry) -> str | None:
+    """The X of a name whose target is known. Brackets in the target's own name are not one."""
+    if name_key(printed) == name_key(target.record.name):
         return None
-    return split_parameter(ref.name).parameter
+    return split_parameter(printed).parameter

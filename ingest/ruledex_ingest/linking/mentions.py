@@ -23,6 +23,9 @@ _HYPHENS = ("-", "‐", "‑")
 _PARTICLES = ("of", "the")
 # A capitalised neighbour makes a longer name of any other sort, but not of these.
 _GAME_TERMS = RULEBOOK | {Sort.STATUS, Sort.ROLE, Sort.SPECIAL_RULE}
+# So long a name is never by chance a part of another.
+_WORDS_OF_A_SURE_NAME = 4
+_SPECIAL_RULE = Sort.SPECIAL_RULE
 _RUNS = frozenset((Kind.KEYWORD, Kind.UNIT, Kind.FACTION))
 
 
@@ -97,8 +100,11 @@ class MentionFinder:
         return mentions
 
     def _take_parameter(self, line: str, mention: Mention) -> None:
-        rules = [s for s in mention.senses if s.category == Sort.SPECIAL_RULE and not s.origin]
+        bracketed = line[mention.start - 1 : mention.start] == "["
+        rules = [s for s in mention.senses if s.category == _SPECIAL_RULE and not s.origin]
         if not rules:
+            if bracketed and (terms := [s for s in mention.senses if s.origin == Origin.TERM]):
+                mention.senses, mention.sure = terms, True
             return
         if name_key(line[mention.start : mention.end]) in self._prefixes:
             match = _KEYWORD_X.match(line, mention.end)
@@ -107,7 +113,7 @@ class MentionFinder:
         if match:
             mention.end = match.end()
             mention.parameter = split_parameter(line[mention.start : mention.end]).parameter
-        if match or line[mention.start - 1 : mention.start] == "[":
+        if match or bracketed:
             mention.senses, mention.sure = rules, True
 
     def _fitting(
@@ -121,7 +127,8 @@ class MentionFinder:
             return []
         printed = cut.line[mention.start : mention.end]
         if printed.islower():
-            return [s for s in senses if s.category not in GEAR or self._is_whole(cut, mention)]
+            terms = [s for s in senses if s.origin == Origin.TERM]
+            return terms or (senses if self._is_whole(cut, mention) else [])
         shouted = printed.isupper()
         is_part = str.isupper if shouted else _is_capitalised
         in_run = runs if first in runs else set()
@@ -132,7 +139,8 @@ class MentionFinder:
                 mention.sure = True
                 return cued
             if own_label:
-                return [s for s in senses if s.origin == Origin.TERM and not before]
+                terms = [s for s in senses if s.origin == Origin.TERM and not s.ordinary]
+                return [] if before else terms
         elif label and not before:
             hinted = [s for s in senses if s.category in self._hints[label] and not s.ordinary]
             if hinted and not (own_label and self._is_longer(cut, last + 1, 1, is_part, set())):
@@ -142,7 +150,11 @@ class MentionFinder:
         if shouted:
             mention.sure = True
             return [] if longer and first == last else [s for s in senses if s.category in _RUNS]
-        return [s for s in senses if self._stands_uncued(cut, mention, s, longer)]
+        senses = [s for s in senses if self._stands_uncued(cut, mention, s, longer)]
+        # With no cue, a keyword goes before the detachment or the ability that is named after it.
+        if any(sense.category == Kind.KEYWORD for sense in senses):
+            return [s for s in senses if s.category in _RUNS or s.category in _GAME_TERMS]
+        return senses
 
     def _stands_uncued(self, cut: Words, mention: Mention, sense: Sense, longer: bool) -> bool:
         first, last = mention.first, mention.last
@@ -157,7 +169,11 @@ class MentionFinder:
             listed = sense.origin == Origin.TERM or sense.category in self._alone
             fills_line = len(cut.words) == 1
             return listed and not longer and (fills_line or not opens)
-        if longer and sense.category not in _GAME_TERMS:
+        if (
+            longer
+            and sense.category not in _GAME_TERMS
+            and last - first < _WORDS_OF_A_SURE_NAME - 1
+        ):
             return False
         if sense.origin == Origin.TERM or _is_capitalised(cut.words[last]):
             return True

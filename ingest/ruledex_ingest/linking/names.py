@@ -11,6 +11,7 @@ from ruledex_kb.normalise import name_key
 GEAR: frozenset[str] = frozenset((Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST))
 RULEBOOK: frozenset[str] = frozenset((Sort.CORE_RULE, Sort.TERM, Sort.CHARACTERISTIC))
 _OWNING = (LinkType.HAS, LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
+_HOUSE_RULE = Sort.HOUSE_RULE
 _NOBODY: frozenset[str] = frozenset()
 
 
@@ -26,7 +27,7 @@ class Reach(IntEnum):
 def category(entry: Entry) -> str:
     """The word by which terms.toml picks entries: a rule's sort, or any other entry's kind."""
     record = entry.record
-    return (record.kind == Kind.RULE and record.sort) or record.kind
+    return (record.kind == "rule" and record.sort) or record.kind
 
 
 def is_gear(entry: Entry) -> bool:
@@ -43,6 +44,7 @@ class Names:
         self._termed: dict[str, list[Entry]] = defaultdict(list)
         self._factions: dict[str, frozenset[str]] = {}
         self._units: dict[str, set[str]] = defaultdict(set)
+        self._holders: dict[str, set[str]] = defaultdict(set)
         for entry in entries:
             self._add(entry)
         for name, forms in self.terms["terms"].items():
@@ -59,8 +61,10 @@ class Names:
             self._factions[entry.id] = frozenset(filter(None, (*entry.factions, record.faction)))
         if record.kind == Kind.UNIT:
             self._units[entry.id].add(entry.id)
-            for ref in record.refs:
-                if ref.key and ref.type in _OWNING:
+            for ref in [ref for ref in record.refs if ref.type in _OWNING]:
+                if ref.kind == Kind.KEYWORD:
+                    self._holders[name_key(ref.name)].add(entry.id)
+                elif ref.key:
                     self._units[ref.key].add(entry.id)
 
     def named(self, name: str) -> list[Entry]:
@@ -95,6 +99,10 @@ class Names:
         """The ids of the units that list an entry. A unit counts as its own."""
         return self._units.get(entry.id, _NOBODY)
 
+    def holders(self, keyword: str) -> set[str]:
+        """The ids of the units that have a keyword."""
+        return self._holders.get(name_key(keyword), set())
+
     def reach(self, source: Entry, target: Entry) -> Reach:
         theirs = self.factions(target)
         if not theirs:
@@ -114,8 +122,8 @@ def eligible(source: Entry, candidates: Iterable[Entry]) -> list[Entry]:
     """
     mode = source.record.mode
     found = [entry for entry in candidates if entry.record.mode in ("", mode)]
-    official = [entry for entry in found if entry.record.sort != Sort.HOUSE_RULE]
-    if official or source.record.sort != Sort.HOUSE_RULE:
+    official = [entry for entry in found if entry.record.sort != _HOUSE_RULE]
+    if official or source.record.sort != _HOUSE_RULE:
         found = official
     if mode:
         found = [entry for entry in found if entry.record.mode] or found

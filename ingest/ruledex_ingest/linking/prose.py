@@ -14,7 +14,6 @@ _GRANTABLE = frozenset(
 # What a question names in passing, if it also names something more particular.
 _BACKGROUND = RULEBOOK | {Kind.KEYWORD, Kind.FACTION, Sort.TYPE, Sort.SUB_TYPE}
 _NOT_ITS_OWN = (LinkType.MAY_USE, LinkType.BELONGS_TO)
-_LONGEST_ARTICLE = len("The ‘")
 
 Named = list[tuple[Mention, Entry]]
 
@@ -42,7 +41,7 @@ class ProseLinker:
         text = source.record.text
         own = {link.target_id: link for link in listed[::-1] if link.type not in _NOT_ITS_OWN}
         links: list[Link] = []
-        heading, offered = "", False
+        heading = lead = ""
         for line in lines(text):
             is_item = line.shape == "item"
             if (
@@ -58,7 +57,7 @@ class ProseLinker:
             if source.record.kind is Kind.FAQ:
                 types = _faq_types(named, line.label)
             else:
-                types = self._types(source, content, named, heading, offered and is_item)
+                types = self._types(source, content, named, heading, lead if is_item else "")
             seen = set()
             for (mention, target), type in zip(named, types, strict=True):
                 same = own.get(target.id)
@@ -73,7 +72,7 @@ class ProseLinker:
                     span = (offset + mention.start, offset + mention.end)
                     links.append(Link(source.id, *key, None, *span))
             if not is_item:
-                offered = granting.offers(content)
+                lead = content
         return links
 
     def _named(self, source: Entry, line: str, own: dict[str, Link]) -> Named:
@@ -86,7 +85,7 @@ class ProseLinker:
         ]
 
     def _types(
-        self, source: Entry, line: str, named: Named, heading: str, offered: bool
+        self, source: Entry, line: str, named: Named, heading: str, lead: str
     ) -> list[LinkType]:
         types: list[LinkType] = []
         # The rulebook describes and gives examples, so all that it can give is a state.
@@ -96,12 +95,12 @@ class ProseLinker:
         for mention, target in named:
             type = LinkType.MENTIONS
             if target.id in grantable and (
-                (offered and mention.start <= _LONGEST_ARTICLE)
-                or (given_end is not None and granting.joins(line, given_end, mention.start))
+                (given_end is not None and granting.joins(line, given_end, mention.start))
                 or granting.gives(
                     line,
                     mention.start,
                     mention.end,
+                    lead=lead,
                     is_state=target.id in self._states,
                     describes=describes,
                 )

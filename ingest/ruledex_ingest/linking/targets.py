@@ -1,6 +1,6 @@
 """Which of the namesakes that a mention could mean is the one, going by whose text it is in."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from ruledex_ingest.linking.mentions import Mention
 from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names, Reach, category, eligible, is_stale
@@ -16,6 +16,7 @@ _LIKELIEST = (
 _LIKELIHOOD: dict[str, int] = {sort: place for place, sort in enumerate(_LIKELIEST)}
 # In prose a rule of the whole game goes before one that only shares the faction.
 _NEARNESS = {Reach.OWN: 0, Reach.GAME: 1, Reach.FACTION: 2, Reach.FOREIGN: 3}
+_ON_A_DATASHEET = GEAR | RULEBOOK
 _LISTS_GEAR = (Kind.UNIT, Sort.WARGEAR_LIST)
 
 
@@ -23,12 +24,16 @@ def choose_target(
     names: Names, source: Entry, mention: Mention, listed: Container[str]
 ) -> Entry | None:
     """The one entry meant, or None if it is the source or in doubt. `listed` holds entry ids."""
+    senses = mention.senses
+    if not mention.sure and source.record.kind == Kind.UNIT:
+        # A datasheet names its own models, which are often called after a keyword, unit or rule.
+        senses = [sense for sense in senses if sense.category in _ON_A_DATASHEET]
+    if len(senses) == 1 and senses[0].universal:
+        return None if senses[0].entries[0] is source else senses[0].entries[0]
     ranks: dict[str, tuple[int, ...]] = {}
     candidates = []
-    for sense in mention.senses:
-        if source.record.kind is Kind.UNIT and not _suits_a_datasheet(mention, sense):
-            continue
-        for entry in _within_sight(names, source, sense):
+    for sense in senses:
+        for entry in _within_sight(names, source, sense, listed):
             if entry is source:
                 if sense.origin is Origin.NAME:
                     return None
@@ -56,14 +61,13 @@ def choose_target(
     return candidates[0] if candidates and candidates[0] is not source else None
 
 
-def _suits_a_datasheet(mention: Mention, sense: Sense) -> bool:
-    """A datasheet names its own models, which are often called after a keyword, unit or rule."""
-    return mention.sure or sense.category in GEAR or sense.category in RULEBOOK
-
-
-def _within_sight(names: Names, source: Entry, sense: Sense) -> list[Entry] | tuple[Entry, ...]:
+def _within_sight(
+    names: Names, source: Entry, sense: Sense, listed: Container[str]
+) -> Sequence[Entry]:
     """Where each datasheet prints its own weapons, its text can mean no others."""
     if sense.category in GEAR and not names.shared_armoury and (units := names.units(source)):
+        if source.id in units:
+            return [entry for entry in sense.entries if entry.id in listed]
         return [entry for entry in sense.entries if not units.isdisjoint(names.units(entry))]
     return sense.entries
 

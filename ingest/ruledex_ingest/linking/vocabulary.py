@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ruledex_ingest.linking.names import Names, category, is_gear
 from ruledex_ingest.linking.phrases import Phrases
-from ruledex_kb.model import Entry, Kind, LinkType, Sort
+from ruledex_kb.model import Entry, Kind, Sort
 from ruledex_kb.normalise import name_key
 
 # "(X)", "(Aura)" and "(LD)" end a name but are not said with it; nor are a step number or "The".
@@ -40,6 +40,7 @@ class Sense(NamedTuple):
     any_case: bool
     ordinary: bool  # also an everyday word or a mere heading, so it needs a cue
     entries: tuple[Entry, ...]
+    universal: bool  # it has one entry, which the text of any other can mean
 
 
 def vocabulary(names: Names) -> Phrases[Sense]:
@@ -50,22 +51,25 @@ def vocabulary(names: Names) -> Phrases[Sense]:
         grouped[phrase.lower(), category(entry), origin, any_case].append(entry)
     phrases: Phrases[Sense] = Phrases()
     for (phrase, sort, origin, any_case), entries in grouped.items():
-        common = origin != Origin.TERM and name_key(phrase.removeprefix("the ")) in ordinary
-        phrases.add(phrase, Sense(sort, origin, any_case, common, tuple(entries)))
+        common = name_key(phrase.removeprefix("the ")) in ordinary
+        universal = len(entries) == 1 and _is_universal(names, entries[0])
+        phrases.add(phrase, Sense(sort, origin, any_case, common, tuple(entries), universal))
     return phrases
 
 
+def _is_universal(names: Names, entry: Entry) -> bool:
+    scoped = names.factions(entry) or entry.record.mode or is_gear(entry)
+    return not scoped and entry.record.sort != Sort.HOUSE_RULE
+
+
 def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
-    shared = _shared_keywords(names)
     for entry in names.entries.values():
         record = entry.record
         if record.kind == Kind.FAQ or record.sort == Sort.UNPLACED:
             continue
         origin = Origin.NAME
-        if record.kind == Kind.KEYWORD and name_key(record.name) not in shared:
-            namesakes = names.named(record.name)
-            if any(other.record.kind == Kind.UNIT for other in namesakes):
-                origin = Origin.STAND_IN
+        if record.kind == Kind.KEYWORD and _only_names_a_unit(names, record.name):
+            origin = Origin.STAND_IN
         for name in (record.name, *record.aliases):
             phrase = _UNSAID.sub("", name)
             if 2 < len(phrase) <= _LONGEST_NAME:
@@ -75,16 +79,9 @@ def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
             origin = Origin.INNER
 
 
-def _shared_keywords(names: Names) -> set[str]:
-    """The keywords that some unit has without bearing that name."""
-    return {
-        name_key(ref.name)
-        for entry in names.entries.values()
-        for ref in entry.record.refs
-        if ref.kind is Kind.KEYWORD
-        and ref.type is LinkType.HAS
-        and name_key(ref.name) != name_key(entry.record.name)
-    }
+def _only_names_a_unit(names: Names, keyword: str) -> bool:
+    units = {entry.id for entry in names.named(keyword) if entry.record.kind == Kind.UNIT}
+    return bool(units) and names.holders(keyword) <= units
 
 
 def _terms(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
