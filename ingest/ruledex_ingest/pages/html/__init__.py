@@ -1,6 +1,5 @@
 """Any HTML to a page of blocks."""
 
-import re
 from functools import lru_cache
 from itertools import accumulate
 
@@ -15,7 +14,6 @@ from ruledex_kb.limits import MARKUP_DEPTH
 from ruledex_kb.model import Form
 from ruledex_kb.normalise import clean
 
-_CONTAINER = re.compile(r"<(/?)(?:div|[uod]l|section|article|blockquote|center|table)[ >]", re.I)
 _HEAD_CHARACTERS = 50_000
 _LONGEST_REMEMBERED = 200_000
 
@@ -48,7 +46,7 @@ _remembered_tooltip = lru_cache(maxsize=2048)(_tooltip)
 
 def _tree(markup: str) -> LexborHTMLParser:
     # The parser's time grows with the square of the depth, so the worst is refused beforehand.
-    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(markup))
+    depths = accumulate(-1 if closes else 1 for closes in selectors.NESTING_TAG.findall(markup))
     if max(depths, default=0) > 10 * MARKUP_DEPTH:
         raise TooDeepError
     return LexborHTMLParser(markup)

@@ -38,7 +38,8 @@ class Role(IntEnum):
 TOOLTIPS_START = '<div class="tooltip_templates">'
 TOOLTIP_NUMBER = re.compile(r"tooltip(?:_content)?\d+")
 FURNITURE_TOOLTIPS = ("LoginForm", "Pointy", "Contents", "ArmyList", "Collated", "FactionRules")
-LIST_IN_A_TOOLTIP = "contents"
+SKIPPED = "noprint"
+LIST_IN_A_TOOLTIP = "span.contents"
 FURNITURE_IDS = ("ezPrivacy", "ezoic", "siteNav", "btnContents", "btnArmyList")
 CANONICAL = 'link[rel="canonical" i], meta[property="og:url"], base[href]'
 SAVED_FROM = re.compile(r"<!-- *(?:saved from url=\(\d+\)|base href=\"|url: )(https?://[^\s\"]+)")
@@ -46,6 +47,11 @@ DRAWN_NUMBER = re.compile(r"(?:(?:^|/)d|Points)(\d)\.(?:png|svg|webp|gif)$")
 DIE_CLASS = re.compile(r"\bcru(?:D(?P<face>[1-6])w?|(?P<word>Plus|OR)w)\b")
 BETWEEN_DICE = {"Plus": "+", "OR": " or"}
 LEVELS = {f"h{level}": level for level in range(1, 7)}
+# Those that need an end tag, and that the parser has to look through for each tag inside them.
+NESTING_TAG = re.compile(
+    r"<(/?)(?:span|div|[biu]|em|strong|font|h\d|[uod]l|section|article|blockquote|table)[ >]",
+    re.IGNORECASE,
+)
 NOT_IN_A_DATA_TABLE = "table, h1, h2, h3, h4, h5, h6, td.td_w"
 
 _TAGS = {
@@ -67,9 +73,9 @@ _CLASSES = {
     Role.FURNITURE: "noprint page_breaker_ads page_ads_wrapper ez-sidebar-wall grecaptcha-badge"
     " tooltipster-base NavColumns2 NavColumns3 contents_header DetFilterBlock faqErrataHead"
     " faqErrataSecH book_tight wTable2_long dsIconsNarrow dsPicNarrow s10Images s10Core"
-    " altModelsA cruHeaderD6 mission_header2 h_img11",
+    " altModelsA cruHeaderD6 mission_header2 faqErrataColH tooltipSelectionWarning",
     Role.HEADING: "tooltip_header hi_custom h_custom impact18 impact20 terrHeader bcHeader abName"
-    " str10Name str11Name errata_H dsHeader",
+    " str10Name str11Name errata_H dsHeader h_img11",
     Role.TITLE: "EnhancementsPts stratName_CS stratName_CR stratName_BG stratName_9k dsH2Header",
     Role.INLINE: "lettersRed lettersBlue pdf",
     Role.BLOCK: "dsModelName dsModelBase dsModelBase2 dsVertLine",
@@ -77,7 +83,7 @@ _CLASSES = {
     Role.HOME: "tooltip_link tooltip_link_inline",
     Role.LABEL: "faq_Q faq_A redDiamondText redDiamondText2 redDiamondText3 bluCircleText"
     " whiteDiamondText numberSquare",
-    Role.NOTE: "dpPts",
+    Role.NOTE: "dpPts EnhUpgrade",
     Role.NUMBER: "h_number h_number_red h_number_red2 dsH2HeaderLow",
     Role.HOVER: "picLegend logo1 logo3 dpFD",
     Role.VARIANT: "snFl",
@@ -87,7 +93,7 @@ _CLASSES = {
 }
 _HINTS = {
     FLAVOUR: "ShowFluff terrLegend picLegend",
-    hints.CHAPTER: "outline_header",
+    hints.CHAPTER: "outline_header super_header",
     hints.INTRODUCTION: "legend",
     hints.SUB_HEADING: "hi_custom h_custom bcHeader",
     hints.OPTION: "impact18 impact20",
@@ -98,12 +104,12 @@ _HINTS = {
     hints.DATASHEET: "dsH2Header",
     hints.CRUSADE: "stratWrapper_CS",
     hints.MISSION: "mission_header",
-    hints.NOTE: "dpPts picLegend logo1 logo3 dpFD",
+    hints.NOTE: "dpPts EnhUpgrade picLegend logo1 logo3 dpFD",
     hints.ABILITY: "abWrap",
     hints.ENHANCEMENT: "EnhancementsPts",
     hints.SUMMARY: "redSquare",
-    hints.CAPTION: "Corner32 Corner36",
-    hints.ATTACHED: "faqErrataSpoiler",
+    hints.CAPTION: "Corner32",
+    hints.ATTACHED: "faqErrataSpoiler faqErrataColumns",
     hints.ERRATUM: "errata errata_H",
     hints.SEE_ALSO: "CornerSeeAlso",
     hints.BOOK: "logo1 logo3",

@@ -240,9 +240,8 @@ class Walk(Lines):
             if (tooltip.id or "").endswith(selectors.FURNITURE_TOOLTIPS):
                 continue
             self.opens, self.anchor = frozenset({OPENS_BOX}), ""
-            for child in list(tooltip.iter()):
-                if child.attrs.get("class") == selectors.LIST_IN_A_TOOLTIP:
-                    child.decompose()
+            if listing := tooltip.css_first(selectors.LIST_IN_A_TOOLTIP):
+                listing.attrs["class"] = selectors.SKIPPED
             self._block(tooltip)
         self.hints, self.opens, self.label, self.notes = outer, NO_HINTS, "", []
 

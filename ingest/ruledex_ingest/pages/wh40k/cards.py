@@ -32,7 +32,7 @@ _NOT_TEXT = frozenset({FLAVOUR, hints.BOOK})
 
 
 def is_stratagem(section: Section, labels: Labels) -> bool:
-    first = next((block for block in section.body if hints.BOOK not in block.hints), None)
+    first = next((block for block in section.body if _NOT_TEXT.isdisjoint(block.hints)), None)
     return first is not None and bool(labels.line["command_points"].match(first.text))
 
 

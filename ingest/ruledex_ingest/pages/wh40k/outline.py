@@ -68,9 +68,7 @@ def outline(blocks: list[Block], labels: Labels, sub_rules: bool) -> list[Sectio
         else:
             if current.is_faq and hints.ATTACHED in current.heading.hints - given:
                 current = rule
-            if hints.CARD in current.heading.hints and (
-                hints.CARD not in given or OPENS_BOX in given
-            ):
+            if _leaves_card(current, block):
                 current = prose
             if hints.SUMMARY in given:
                 (rule if hints.CARD not in rule.heading.hints - given else prose).summary += [block]
@@ -84,9 +82,17 @@ def outline(blocks: list[Block], labels: Labels, sub_rules: bool) -> list[Sectio
             new.about = rule if hints.ATTACHED in given else None
         elif hints.SUB_HEADING not in given:
             rule = new
-        if new.rank < _CARD:
+        if new.rank < _CARD and hints.CARD_TITLE not in given:
             prose = new
     return sections
+
+
+def _leaves_card(current: Section, block: Block) -> bool:
+    if hints.CARD not in current.heading.hints:
+        return False
+    if hints.ERRATUM in block.hints:  # its heading and its text are two boxes
+        return False
+    return hints.CARD not in block.hints or OPENS_BOX in block.hints
 
 
 def _with_questions_as_lines(blocks: list[Block], labels: Labels) -> Iterator[Block]:

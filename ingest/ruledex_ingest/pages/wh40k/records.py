@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from operator import attrgetter
 
 from ruledex_ingest.datasheets import cite_as, ref_to
 from ruledex_ingest.pages.blocks import Block
@@ -18,7 +19,9 @@ from ruledex_kb.model import Kind, LinkType, Record, Sort
 from ruledex_kb.normalise import name_key, slug
 
 _SORT_OF_PART = {"army-rules": Sort.ARMY_RULE, "detachment-rules": Sort.DETACHMENT_RULE}
+_FIELDS = attrgetter(*(field.name for field in fields(Record)))  # far quicker than `replace`
 _LONGEST_KEY = 80
+_MOST_NAMESAKES = 200  # bounds the work; the commonest name stands about 30 times on a page
 _LOST_BANNER = "The top of this datasheet, with its name or its stats, was lost from the page."
 
 
@@ -43,23 +46,26 @@ class Records:
     def add_copies(self, originals: Sequence[Record]) -> list[Record]:
         """Adds records that other pages share, as copies that still point at each other."""
         keys = {record.key: self._unique(record.key) for record in originals}
-        copies = [
-            replace(
-                record,
-                key=keys[record.key],
-                parent=keys.get(record.parent, ""),
-                refs=[ref._replace(key=keys.get(ref.key, "")) for ref in record.refs],
-                details=dict(record.details),
-                aliases=list(record.aliases),
-                prices=list(record.prices),
-                profiles=list(record.profiles),
-            )
-            for record in originals
-        ]
+        copies = [Record(*_FIELDS(record)) for record in originals]
+        for copy in copies:
+            copy.key, copy.parent = keys[copy.key], keys.get(copy.parent, "")
+            copy.refs = [ref._replace(key=keys.get(ref.key, "")) for ref in copy.refs]
+            copy.details, copy.aliases = dict(copy.details), list(copy.aliases)
+            copy.prices, copy.profiles = list(copy.prices), list(copy.profiles)
         self.all += copies
         return copies
 
+    def by_name(self) -> dict[tuple[Kind, str], list[Record]]:
+        """The records so far that are no unit's own, by kind and name."""
+        named: dict[tuple[Kind, str], list[Record]] = {}
+        for record in self.all:
+            namesakes = named.setdefault((record.kind, name_key(record.name)), [])
+            if not record.owner and len(namesakes) < _MOST_NAMESAKES:
+                namesakes.append(record)
+        return named
+
     def _unique(self, key: str) -> str:
+        key = key.partition("#")[0]
         self._keys[key] += 1
         return key if self._keys[key] == 1 else f"{key}#{self._keys[key]}"
 
@@ -83,7 +89,7 @@ class Records:
                 if record.kind is Kind.STRATAGEM and not record.faction:
                     record.parent = self._chapter_of_stratagems(section, made) or record.parent
                 if section.about in made:
-                    record.refs = [ref_to(made[section.about], LinkType.ABOUT)]
+                    _set_about(record, made[section.about])
             scopes[section] = inner
             if inner.book != outer.book and _opens_supplement(section, inner):
                 scopes[sections[0]] = scope._replace(book=Book())
@@ -236,6 +242,11 @@ class Records:
         while holder and not holder.heading.anchor:
             holder = holder.parent
         return f"{self.url}#{holder.heading.anchor}" if holder and self.url else ""
+
+
+def _set_about(faq: Record, rule: Record) -> None:
+    others = [ref for ref in faq.refs if name_key(ref.name) != name_key(rule.name)]
+    faq.refs = [ref_to(rule, LinkType.ABOUT), *others]
 
 
 def _opens_supplement(section: Section, scope: Scope) -> bool:

@@ -9,15 +9,14 @@ from ruledex_kb.normalise import name_key
 
 def tie_uses(records: Records) -> None:
     """Only a datasheet's lists say which of its tooltips are for Boarding Actions."""
-    named: dict[tuple[Kind, str], list[Record]] = {}
-    for record in records.all:
-        if record.kind is not Kind.RULE or record.sort == Sort.DETACHMENT_RULE:
-            named.setdefault((record.kind, name_key(record.name)), []).append(record)
+    named = records.by_name() if records.uses else {}
     boarding = records.labels.mode(hints.BOARDING_ACTIONS)
     taken: set[tuple[str, str]] = set()
     for unit, kind, name, home, is_boarding in records.uses:
         found = named.get((kind, name_key(name)), [])
-        if home:
+        if kind is Kind.RULE:
+            found = [one for one in found if one.sort == Sort.DETACHMENT_RULE]
+        elif home:
             homes = {name_key(home), name_key(records.labels.mode(home) or home)}
             found = [
                 one for one in found if name_key(one.detachment or one.mode or "Core") in homes

@@ -104,7 +104,7 @@ def read_weapons(owner: Record, tables: list[Block], labels: Labels) -> list[Rec
     weapons: dict[str, Record] = {}
     sort = ""
     for table in tables:
-        for row in without_partial_rows([list(filter(None, row)) for row in table.rows]):
+        for row in without_partial_rows([_trimmed(row) for row in table.rows]):
             if head := labels.line["weapons"].match(row[0]):
                 sort = Sort(head[1].lower())
                 continue
@@ -112,7 +112,8 @@ def read_weapons(owner: Record, tables: list[Block], labels: Labels) -> list[Rec
             if not sort or len(row) <= len(heads):
                 continue
             printed = " ".join(row[: -len(heads)])
-            stats = dict(zip(heads, row[-len(heads) :], strict=True))
+            cells = zip(heads, row[-len(heads) :], strict=True)
+            stats = {head: cell for head, cell in cells if cell}
             if abilities := ", ".join(_BRACKETED.findall(printed)):
                 stats[keywords] = abilities.upper()
             name, mode = weapon_and_mode(" ".join(_BRACKETED.sub("", printed).split()).strip(", "))
@@ -123,3 +124,9 @@ def read_weapons(owner: Record, tables: list[Block], labels: Labels) -> list[Rec
             if name and (profile := Profile(mode, stats)) not in weapons[key].profiles:
                 weapons[key].profiles.append(profile)
     return list(weapons.values())
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    """A row without the empty cells at its ends, which hold only icons."""
+    filled = [index for index, cell in enumerate(row) if cell]
+    return row[filled[0] : filled[-1] + 1] if filled else []

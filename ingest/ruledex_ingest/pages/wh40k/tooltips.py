@@ -34,10 +34,7 @@ class _Tooltip:
 def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> list[str]:
     """Adds the records of a page's tooltips. Returns a reason for each one that is left out."""
     skipped = []
-    at_home: dict[tuple[Kind, str], list[Record]] = {}
-    for record in records.all:
-        if not record.owner:
-            at_home.setdefault((record.kind, name_key(record.name)), []).append(record)
+    at_home = records.by_name()
     by_address = {record.url: record for record in reversed(records.all)}
     detachments = {name for kind, name in at_home if kind is Kind.DETACHMENT}
     options = []

@@ -73,10 +73,13 @@ def read_unit(unit: Record, body: list[Block], labels: Labels) -> tuple[list[Rec
 def _parts(unit: Record, body: list[Block], labels: Labels) -> list[_Part]:
     """The blocks under each heading, the banner first."""
     parts = [_Part("banner", "", [])]
-    for block in body:
+    for block in _with_labelled_rows_as_lines(body, labels):
         within = parts[-1].label
+        if within in _LISTED and block.shape is not Shape.HEADING:
+            parts[-1].blocks.append(block)
+            continue
         if is_weapon_table(block, labels) or _shared_abilities(unit, block, labels):
-            if within == "banner":
+            if within not in ("abilities", "wargear", "special"):
                 parts.append(_Part("abilities", "", []))
             continue
         label = labels.datasheet_part(block.text) if _may_be_label(block, within) else ""
@@ -103,17 +106,24 @@ def _names_an_ability(block: Block, within: str) -> bool:
     return block.text.isupper() and block.text != "OR" and not block.text[0].isdigit()
 
 
+def _with_labelled_rows_as_lines(body: list[Block], labels: Labels) -> Iterator[Block]:
+    for block in body:
+        if block.rows and labels.line["shared_abilities"].match(": ".join(block.rows[0])):
+            given = block.hints | {hints.OPENS_PART}
+            yield from (Block(Shape.PARAGRAPH, ": ".join(row), hints=given) for row in block.rows)
+        else:
+            yield block
+
+
 def _shared_abilities(unit: Record, block: Block, labels: Labels) -> bool:
-    """Reads the core abilities and army rules that a line or a table lists."""
-    lines = [": ".join(row) for row in block.rows] or [block.text]
-    matches = [match for line in lines if (match := labels.line["shared_abilities"].match(line))]
-    for match in matches:
+    """Reads the core abilities or army rules that a line lists, if it does."""
+    if match := labels.line["shared_abilities"].match(block.text):
         sort = Sort.SPECIAL_RULE if match["core"] else Sort.ARMY_RULE
         for name in _names(match["names"]):
             only = labels.line["only_for"].match(name)
             name, model = only.group("name", "model") if only else (name, match["model"] or "")
             unit.refs.append(Ref(LinkType.HAS, name, Kind.RULE, sort, context=model_named(model)))
-    return bool(matches)
+    return bool(match)
 
 
 def _names(listed: str) -> list[str]:
