@@ -90,7 +90,7 @@ def _rule(entry: Entry) -> Part:
     cost = f"{entry.cost} points" if entry.cost and entry.kind == "enhancement" else ""
     sort = entry.what if entry.sort not in ("army-rule", "detachment-rule", "ability") else ""
     aside = _dotted((cost, "" if cost else sort, entry.detachment, *_details(entry)))
-    stats = [Stats(entry.profiles)] if entry.profiles and entry.kind != "weapon" else []
+    stats = [Stats(entry.profiles)] if entry.profiles else []
     return Part(entry.name, aside, entry.flags, entry, [*stats, *_wording(entry)])
 
 

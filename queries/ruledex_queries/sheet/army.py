@@ -38,6 +38,7 @@ class Pick:
 class Army:
     library: Library
     mode: str | None
+    omits_defaults: bool = False  # the list names only the weapons that were chosen
     title: str = ""
     points: int | None = None
     factions: list[str] = field(default_factory=list)  # as the database files them

@@ -8,16 +8,14 @@ from ruledex_kb.normalise import name_key
 from ruledex_queries.credit import credit
 from ruledex_queries.entries import Brief, Entry
 from ruledex_queries.sheet.army import Army, Pick
-from ruledex_queries.sheet.army_rules import army_rules, of_detachments
+from ruledex_queries.sheet.army_rules import army_rules, of_detachment
 from ruledex_queries.sheet.library import Library
 from ruledex_queries.sheet.loadout import carried, text_in_play
 from ruledex_queries.sheet.model import Copy, Named, Sheet, Unit, extended
+from ruledex_queries.sheet.shared_rules import shared_rules
 from ruledex_queries.sheet.stratagems import stratagems_by_phase
 from ruledex_queries.sheet.suggestions import unmatched
 from ruledex_queries.sheet.warnings import warnings
-
-# The sorts of rule that a player must have to hand once another rule names them.
-_NEEDED_WHEN_NAMED = ("special-rule", "status")
 
 
 def assemble(army: Army) -> Sheet:
@@ -33,13 +31,12 @@ def assemble(army: Army) -> Sheet:
     shown: list[Entry] = [*whole_army, *detachment_rules, *enhancements]
     shown += (entry for unit in units for entry in (*unit.weapons, *unit.abilities))
     shown += (stratagem for phase in phases for stratagem in phase.stratagems)
-    named = [library.entry(rule.id) for unit in units for rule in unit.rules]
-    rules = _shared_rules(army, named, shown, placed)
+    rules = shared_rules(army, units, shown, placed)
     shown += (*units, *rules)
     faqs = _faqs(army, [*shown, *army.detachments.values()])
 
     query = "select title from games where id = ?"
-    allies = [unit.faction for unit in units if unit.faction and not army.fits(unit)]
+    allies = [unit.faction for unit in army.units if unit.faction and not army.fits(unit)]
     return Sheet(
         title=army.title,
         game=library.game,
@@ -64,15 +61,19 @@ def assemble(army: Army) -> Sheet:
 
 
 def _detachment_rules(army: Army) -> list[Brief]:
-    with_text = [x for x in army.detachments.values() if army.library.entry(x.id).text]
-    return [*with_text, *of_detachments(army, "rule")]
+    found = []
+    for detachment in army.detachments.values():
+        if army.library.entry(detachment.id).text:
+            found.append(detachment)
+        found += of_detachment(army.library, detachment, "rule")
+    return found
 
 
 def _units(army: Army, placed: set[str]) -> list[Unit]:
     library = army.library
     copies: dict[Brief, list[tuple[Pick, list[Brief]]]] = {}
     for pick in army.picks:
-        copies.setdefault(pick.unit, []).append((pick, carried(library, pick)))
+        copies.setdefault(pick.unit, []).append((pick, carried(army, pick)))
     rules = {unit: _rules_of(library, unit, picks) for unit, picks in copies.items()}
     owners = Counter(rule_id for named in rules.values() for rule_id in {x.id for x in named})
 
@@ -94,7 +95,7 @@ def _units(army: Army, placed: set[str]) -> list[Unit]:
                 weapons=sorted(_entries(library, weapons), key=lambda x: x.sort == "melee"),
                 abilities=[library.entry(rule.id) for rule in rules[unit] if is_own(rule)],
                 rules=[rule for rule in rules[unit] if not is_own(rule)],
-                keywords=library.keywords(unit),
+                keywords=library.datasheet(unit).keywords,
                 leads=[Named(entry.id, entry.name) for entry in dict.fromkeys(led)],
                 undefined=_once(name for pick, _ in picks for name in pick.undefined),
             )
@@ -119,33 +120,6 @@ def _copy(pick: Pick, gear: list[Brief]) -> Copy:
     wargear = _once(entry.name for entry in gear)
     notes = list(dict.fromkeys(pick.notes))
     return Copy(pick.item.line, pick.name, pick.item.points, wargear + _once(pick.undefined), notes)
-
-
-def _shared_rules(
-    army: Army, named: list[Entry], shown: list[Entry], placed: set[str]
-) -> list[Entry]:
-    """The rules that units share, and those that anything on the sheet has, grants or names."""
-    library = army.library
-    found = {entry.id: entry for entry in named}
-    # A weapon's stats stand under each unit that takes it, but any wording of its own only once.
-    found |= {entry.id: entry for entry in shown if entry.kind == "weapon" and entry.text}
-    traits = (x.entry for unit in army.units for x in library.links(unit.id, "has"))
-    found |= {x.id: library.entry(x.id) for x in traits if x.kind == "keyword"}
-    first = [*shown, *found.values()]
-    waiting = [(entry, True) for entry in first]
-    while waiting:
-        entry, follow_mentions = waiting.pop()
-        for link in library.links(entry.id, "has", "grants", "mentions"):
-            target = link.entry
-            needed = target.sort in _NEEDED_WHEN_NAMED and (
-                follow_mentions or link.type == "grants"
-            )
-            if target.id not in found and (needed or link.type == "has"):
-                found[target.id] = library.entry(target.id)
-                waiting.append((found[target.id], link.type == "has"))
-    wanted = {entry.id for entry in named}
-    rules = [x for x in found.values() if x.id not in placed and (x.text or x.id in wanted)]
-    return sorted(rules, key=lambda entry: (name_key(entry.name), entry.id))
 
 
 def _faqs(army: Army, about: list[Brief]) -> list[Entry]:

@@ -38,15 +38,18 @@ def best_army(
         raise RuledexError("The database holds no game.")
     army = max(armies, key=_fit)  # of equals the first, which is the latest edition
     used = army.library.game
+    army.omits_defaults = bool(pattern(used, "omits_defaults").search(army_list.text))
     if stated_title and stated != used:
         army.warnings.insert(
             0, f"This list is for {stated_title}, but the rules below are from {titles[used]}."
         )
-    elif not chosen and army.picks and _has_other_editions(used):
+    elif not chosen and army.picks and _has_editions(used):
+        held = sum(map(_has_editions, titles)) > 1
+        why = (
+            "which fits it best; --game chooses another" if held else "the only one in the database"
+        )
         army.warnings.insert(
-            0,
-            f"The list does not say which edition it is for. These rules are from {titles[used]}; "
-            "--game chooses another.",
+            0, f"The list does not name its edition. These rules are from {titles[used]}, {why}."
         )
     return army
 
@@ -63,7 +66,7 @@ def _stated_game(army_list: ArmyList, titles: dict[str, str]) -> tuple[str | Non
     return None, _OLD_EDITION if _POWER_LEVEL.search(army_list.text) else army_list.system
 
 
-def _has_other_editions(game: str) -> bool:
+def _has_editions(game: str) -> bool:
     return "extends" in game_data(game, "game")
 
 

@@ -1,73 +1,154 @@
 """Matching what a list says of the whole army: title, factions, detachments and settings."""
 
 import re
+from collections import Counter
 
 from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import Brief
 from ruledex_queries.sheet.army import Army, Miss
-from ruledex_queries.sheet.lists.items import Item
+from ruledex_queries.sheet.library import Spelling
+from ruledex_queries.sheet.lists.items import Item, Role
 from ruledex_queries.sheet.lists.vocabulary import is_one_of, pattern
 from ruledex_queries.sheet.phrases import COMMAS, CONNECTIVES, bracketed, split
+from ruledex_queries.sheet.unit_names import units_called
 
 # "Imperium - Adeptus Astartes - Ultramarines", "Army Roster (Xenos - Necrons)".
 _PARTS = re.compile(r" [-–—·] |[(),:]")
+_HEADER = (Role.FACTION, Role.DETACHMENT, Role.SETTING)
+# A title's points are the sum of the units', or the limit that they come near.
+_LEAST_SHARE_OF_TOTAL = 0.8
 
 
-def factions_in(army: Army, text: str) -> list[tuple[str, str]]:
-    """Each spelling of a faction that is a whole part of the text, with its faction."""
+def take_header(army: Army, items: list[Item]) -> list[Item]:
+    """Fill in the army from the items that speak of all of it, and give back the others.
+
+    Factions come first and detachments next, since they choose among namesakes.
+    """
+    _mark_title(army, items)
+    items = _lifted(army, items)
+    _take_factions(army, items)
+    rest = [item for item in items if not _take(army, item)]
+    for part in _PARTS.split(army.title) if not army.detachments else ():
+        _take_if_detachment(army, part)
+    return rest
+
+
+def _mark_title(army: Army, items: list[Item]) -> None:
+    """A title looks like a unit, so only its place and its points give it away."""
+    priced = [item for top in items for item in top.walk() if item.points is not None]
+    first, *others = priced or items or [Item("")]
+    index = next((index for index, item in enumerate(items) if item is first), None)
+    if index is None or _role(army, first) is not Role.UNKNOWN:
+        return
+    if any(item.role in (Role.TITLE, *_HEADER) for item in items[:index]):
+        return
+    after = [_role(army, item) for item in (*first.children, *items[index + 1 : index + 2])][:1]
+    if units_called(army.library, first.name):
+        is_title = bool(priced) and after == [Role.FACTION]
+    else:
+        total = sum(item.points or 0 for item in others)
+        is_total = (first.points or 0) >= total * _LEAST_SHARE_OF_TOTAL > 0 and len(others) > 1
+        is_title = is_total or any(x in _HEADER for x in after) or bool(_factions(army, first.name))
+    if is_title:
+        first.role = Role.TITLE
+
+
+def _lifted(army: Army, items: list[Item]) -> list[Item]:
+    """The items with their roles, and with those lifted out that are indented under the header."""
+    lifted = []
+    for item in items:
+        is_choice = item.role is Role.SETTING
+        item.role = _role(army, item)
+        lifted.append(item)
+        if item.role in (Role.TITLE, *_HEADER) and not is_choice:
+            lifted += _lifted(army, item.children)
+            item.children = []
+    return lifted
+
+
+def _role(army: Army, item: Item) -> Role:
+    """The official app prints the faction and the detachments with no label."""
+    if item.role is not Role.UNKNOWN or item.points is not None:
+        return item.role
+    if units_called(army.library, item.name):
+        return Role.UNKNOWN
+    if name_key(item.name.rpartition(" - ")[2]) in army.library.spellings:
+        return Role.FACTION
+    names = _detachment_names(army, item.name)
+    known = any(_detachments_called(army, name) for name in names)
+    return Role.DETACHMENT if known or "detachment points" in item.name.lower() else Role.UNKNOWN
+
+
+def _take(army: Army, item: Item) -> bool:
+    if item.role is Role.TITLE and not army.title:
+        army.title, army.points = item.name, item.points
+    elif item.role is Role.TITLE and units_called(army.library, item.name):
+        item.role = Role.UNIT  # a player's own list may draw its units as headings
+    elif item.role in (Role.TITLE, Role.SETTING):
+        _take_setting(army, item)
+    elif item.role is Role.DETACHMENT:
+        for name in _detachment_names(army, item.name):
+            if not _take_if_detachment(army, name):
+                choices = _detachments_called(army, name)
+                miss = Miss(name, item.line, bracketed(name)[0], ("detachment",), None, choices)
+                army.misses.append(miss)
+    return item.role in (Role.TITLE, *_HEADER)
+
+
+def _factions(army: Army, text: str) -> list[Spelling]:
+    """Each spelling of a faction that is a whole part of the text."""
     keys = (name_key(part).removesuffix("library") for part in _PARTS.split(text))
     return [army.library.spellings[key] for key in keys if key in army.library.spellings]
 
 
-def take_factions(army: Army, text: str) -> bool:
-    found = factions_in(army, text)
-    for spelling, faction in found:
-        if faction not in army.factions:
-            army.factions.append(faction)
-        if spelling != faction and spelling not in army.sub_factions:
-            army.sub_factions.append(spelling)
-    return bool(found)
+def _take_factions(army: Army, items: list[Item]) -> None:
+    """From the lines that name them, else from the title, else from the units."""
+    named = [item for item in items if item.role is Role.FACTION]
+    army.settings += (item.name for item in named if not _factions(army, item.name))
+    for item in named or (item for item in items if item.role is Role.TITLE):
+        for spelling in _factions(army, item.name):
+            if spelling.faction not in army.factions:
+                army.factions.append(spelling.faction)
+            if army.library.is_sub_faction(spelling) and spelling.name not in army.sub_factions:
+                army.sub_factions.append(spelling.name)
+    if not army.factions:
+        votes = Counter(
+            faction
+            for item in items
+            for faction in {x.faction for x in units_called(army.library, item.name) if x.faction}
+        ).most_common(2)
+        if len(votes) == 1 or (votes and votes[0][1] > votes[1][1]):
+            army.factions.append(votes[0][0])
 
 
-def detachment_names(army: Army, text: str) -> list[str]:
+def _detachment_names(army: Army, text: str) -> list[str]:
     """The names in "Alpha Host (2DP) + Beta Host (1DP)" or "Alpha, Beta and Gamma (3 ...)"."""
 
     def known(name: str) -> list[Brief]:
-        return detachments_called(army, name)
+        return _detachments_called(army, name)
 
-    runs = split(text, COMMAS, known)
-    return [name for run in runs for name in split(run, CONNECTIVES, known)]
+    return [name for run in split(text, COMMAS, known) for name in split(run, CONNECTIVES, known)]
 
 
-def detachments_called(army: Army, name: str) -> list[Brief]:
+def _detachments_called(army: Army, name: str) -> list[Brief]:
     names = army.library.names("detachment")
-    name = pattern(army.library.game, "force_prefixes").sub("", name)
+    name = pattern(army.library.game, "force_affixes").sub("", name)
     head = bracketed(name)[0]
     found = names.find(name) or ([] if "(" in head else names.find(head))
     return army.likeliest(entry for entry in found if army.fits(entry))
 
 
-def take_detachments(army: Army, text: str, line: int | None) -> None:
-    for name in detachment_names(army, text):
-        found = detachments_called(army, name)
-        if len(found) == 1:
-            army.detachments[found[0].id] = found[0]
-        else:
-            army.misses.append(Miss(name, line, bracketed(name)[0], ("detachment",), None, found))
+def _take_if_detachment(army: Army, name: str) -> bool:
+    found = _detachments_called(army, name)
+    if len(found) == 1:
+        army.detachments[found[0].id] = found[0]
+    return len(found) == 1
 
 
-def take_title_detachments(army: Army, title: str) -> None:
-    """Some builders name the detachment nowhere but in the title."""
-    for part in _PARTS.split(title):
-        if len(found := detachments_called(army, part)) == 1:
-            army.detachments[found[0].id] = found[0]
-
-
-def take_setting(army: Army, item: Item) -> None:
+def _take_setting(army: Army, item: Item) -> None:
     """A setting brings any detachment or rule that it names. Others are repeated as they stand."""
     library = army.library
-    if len(found := detachments_called(army, item.name)) == 1:
-        army.detachments[found[0].id] = found[0]
+    if _take_if_detachment(army, item.name):
         return
     chosen = [child.name for child in item.children]
     setting = f"{item.name}: {', '.join(chosen)}" if chosen else item.name
@@ -77,7 +158,7 @@ def take_setting(army: Army, item: Item) -> None:
     for choice in item.walk():
         names += choice.defines or _PARTS.split(choice.name)
     for name in names:
-        rules = library.names("rule").exact(name)
-        rules = [x for x in rules if army.fits(x) and x.sort not in ("core-rule", "ability")]
-        if len(rules := army.likeliest(rules)) == 1 and library.factions(rules[0]):
+        rules = [x for x in library.names("rule").exact(name) if x.sort != "ability"]
+        rules = army.likeliest(x for x in rules if library.factions(x) and army.fits(x))
+        if len(rules) == 1:
             army.rules[rules[0].id] = rules[0]

@@ -1,62 +1,50 @@
-"""One game's entries, as a list would name them."""
+"""One game's entries and links, each read from the database once."""
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import BRIEF_COLUMNS, Brief, Entry, load
-from ruledex_queries.sheet.phrases import loose_key
+from ruledex_queries.references import Reference, outgoing
+from ruledex_queries.sheet.datasheet import Datasheet
+from ruledex_queries.sheet.lists.vocabulary import pattern
+from ruledex_queries.sheet.names import Names
+
+_IN_PROSE = ("grants", "mentions")
 
 
-class Linked(NamedTuple):
-    type: str
-    parameter: str | None
-    entry: Brief
+class Spelling(NamedTuple):
+    """A name of a faction or of a sub-faction, and the faction that the database files it under."""
 
-
-class Names:
-    """Entries by name: as spelled or under a former name, else whatever the plurals."""
-
-    def __init__(self, named: Iterable[tuple[str, Brief]]) -> None:
-        self._exact: dict[str, dict[str, Brief]] = defaultdict(dict)
-        self._loose: dict[str, dict[str, Brief]] = defaultdict(dict)
-        named = list(named)
-        self.entries = list({entry.id: entry for _, entry in named}.values())
-        for name, entry in named:
-            self._exact[name_key(name)][entry.id] = entry
-            self._loose[loose_key(name)][entry.id] = entry
-        self._exact.pop("", None)
-        self._loose.pop("", None)
-
-    def exact(self, name: str) -> list[Brief]:
-        return list(self._exact.get(name_key(name), {}).values())
-
-    def find(self, name: str) -> list[Brief]:
-        return self.exact(name) or list(self._loose.get(loose_key(name), {}).values())
+    name: str
+    faction: str
 
 
 class Library:
     def __init__(self, db: sqlite3.Connection, game: str) -> None:
         self.db, self.game = db, game
-        self.shared_armoury = bool(game_data(game, "game").get("shared_armoury"))
-        self._names: dict[tuple[str, ...], Names] = {}
-        self._links: dict[str, list[Linked]] = {}
-        self._entries: dict[str, Entry] = {}
-        self._factions: dict[str, set[str]] = {}
-        spellings = game_data(game, "game").get("factions", {})
-        held = db.execute("select name from entries where game = ? and kind = 'faction'", (game,))
-        # Each spelling of a faction or sub-faction, with the faction that it is filed under.
-        self.spellings: dict[str, tuple[str, str]] = {
-            name_key(name): (name, name) for (name,) in held
-        } | {
-            name_key(spelling): (spelling, faction)
-            for faction, others in spellings.items()
-            for spelling in (faction, *others)
+        data = game_data(game, "game")
+        self.shared_armoury = bool(data.get("shared_armoury"))
+        factions = {x.name: [] for x in self.select("e.kind = 'faction'")} | data.get(
+            "factions", {}
+        )
+        self.spellings = {
+            name_key(name): Spelling(name, faction)
+            for faction, others in factions.items()
+            for name in (faction, *others)
         }
+        # Cached here, not on the class, so that nothing outlives the sheet.
+        self.names = cache(self._names)
+        self.entry = cache(self._entry)
+        self.datasheet = cache(self._datasheet)
+        self.factions = cache(self._factions)
+        self.is_sub_faction = cache(self._is_sub_faction)
+        self.is_offered = cache(self._is_offered)
+        self._outgoing = cache(lambda entry_id: outgoing(db, entry_id))
 
     def select(self, condition: str, *values: object) -> list[Brief]:
         query = f"""
@@ -64,49 +52,73 @@ class Library:
             order by e.position, e.name, e.id"""
         return [Brief(*row) for row in self.db.execute(query, (self.game, *values))]
 
-    def names(self, *kinds: str) -> Names:
-        if kinds not in self._names:
-            condition = "e.kind in (select value from json_each(?))"
-            self._names[kinds] = self.names_of(self.select(condition, json.dumps(kinds)))
-        return self._names[kinds]
-
-    def names_of(self, entries: Iterable[Brief]) -> Names:
-        by_id = {entry.id: entry for entry in entries}
-        query = """
-            select a.alias, a.entry_id from json_each(?) j
-            join aliases a on a.entry_id = j.value and a.type != 'id'"""
-        aliases = self.db.execute(query, (json.dumps(list(by_id)),))
-        own = [(entry.name, entry) for entry in by_id.values()]
-        return Names(own + [(alias, by_id[entry_id]) for alias, entry_id in aliases])
-
-    def entry(self, entry_id: str) -> Entry:
-        if entry_id not in self._entries:
-            self._entries[entry_id] = load(self.db, entry_id)
-        return self._entries[entry_id]
-
-    def links(self, entry_id: str, *types: str) -> list[Linked]:
-        """What an entry refers to, in the order that it lists them."""
-        if entry_id not in self._links:
-            query = f"""
-                select l.type, l.parameter, {BRIEF_COLUMNS}
-                from links l join entries e on e.id = l.target_id
-                where l.source_id = ? order by l.rowid"""
-            rows = self.db.execute(query, (entry_id,))
-            self._links[entry_id] = [Linked(row[0], row[1], Brief(*row[2:])) for row in rows]
-        return [link for link in self._links[entry_id] if link.type in types]
-
-    def factions(self, entry: Brief) -> set[str]:
-        """Every faction that holds an entry; none for one that holds for the whole game."""
-        if entry.id not in self._factions:
-            query = "select faction from entry_factions where entry_id = ?"
-            held = {row[0] for row in self.db.execute(query, (entry.id,))}
-            self._factions[entry.id] = held | ({entry.faction} if entry.faction else set())
-        return self._factions[entry.id]
+    def links(self, entry_id: str, *types: str) -> list[Reference]:
+        """What an entry lists, in order. Only `grants` and `mentions` are taken from its prose."""
+        return [
+            link
+            for link in self._outgoing(entry_id)
+            if link.type in types and (link.span_start is None or link.type in _IN_PROSE)
+        ]
 
     def costs(self, unit: Brief, points: int | None) -> bool:
         """Whether the unit has this price at some size."""
         return any(price.points == points for price in self.entry(unit.id).prices)
 
-    def keywords(self, unit: Brief) -> list[str]:
-        links = self.links(unit.id, "has")
-        return list(dict.fromkeys(x.entry.name for x in links if x.entry.kind == "keyword"))
+    def sub_factions(self, unit: Brief) -> list[str]:
+        found = (self.spellings.get(name_key(name)) for name in self.datasheet(unit).keywords)
+        return [x.name for x in found if x and x.faction == unit.faction and self.is_sub_faction(x)]
+
+    def _names(self, *kinds: str) -> Names:
+        return self._names_of(x for kind in kinds for x in self.select("e.kind = ?", kind))
+
+    def _names_of(self, entries: Iterable[Brief]) -> Names:
+        by_id = {entry.id: entry for entry in entries}
+        query = """
+            select a.alias, a.entry_id from json_each(?) j
+            join aliases a on a.entry_id = j.value and a.type != 'id'"""
+        named = [(entry.name, entry) for entry in by_id.values()]
+        # A list may leave out the "(Aura)" that ends a name.
+        tags = pattern(self.game, "tags")
+        named += [(tags.sub("", name), entry) for name, entry in named if name.endswith(")")]
+        aliases = self.db.execute(query, (json.dumps(list(by_id)),))
+        return Names(named + [(alias, by_id[entry_id]) for alias, entry_id in aliases])
+
+    def _entry(self, entry_id: str) -> Entry:
+        return load(self.db, entry_id)
+
+    def _datasheet(self, unit: Brief) -> Datasheet:
+        links = self.links(unit.id, "equipped_with", "may_take", "has")
+        own = self._names_of(link.entry for link in links if link.entry.kind != "keyword")
+        keywords = dict.fromkeys(
+            x.entry for x in links if x.type == "has" and x.entry.kind == "keyword"
+        )
+        return Datasheet(self.entry(unit.id), own, list(keywords))
+
+    def _factions(self, entry: Brief) -> set[str]:
+        """Every faction that holds an entry; none for one that holds for the whole game."""
+        rows = self.db.execute("select faction from entry_factions where entry_id = ?", (entry.id,))
+        return {row[0] for row in rows} | ({entry.faction} if entry.faction else set())
+
+    def _is_sub_faction(self, spelling: Spelling) -> bool:
+        """A keyword that most of a faction's units have is only another name for the faction."""
+        query = """
+            select avg(e.id in (
+                select l.source_id from entries k join links l on l.target_id = k.id
+                where k.key = ? and k.kind = 'keyword' and l.type = 'has'))
+            from entries e where e.game = ? and e.kind = 'unit' and e.faction = ?"""
+        values = (name_key(spelling.name), self.game, spelling.faction)
+        (share,) = self.db.execute(query, values).fetchone()
+        return name_key(spelling.name) not in name_key(spelling.faction) and (share or 0) <= 0.5
+
+    def _is_offered(self, faction: str | None, name: str) -> bool:
+        """Whether any unit of a faction has or is offered a weapon or wargear of this name."""
+        query = """
+            select 1 from entries e join entry_factions f on f.entry_id = e.id
+            where e.key = :key and e.game = :game and f.faction = :faction
+                and (e.kind = 'weapon' or e.sort = 'wargear')
+            union all
+            select 1 from entries
+            where game = :game and kind = 'unit' and faction = :faction
+                and instr(lower(text) || char(10), '- 1 ' || lower(:name) || char(10))"""
+        values = {"key": name_key(name), "game": self.game, "faction": faction, "name": name}
+        return self.db.execute(query, values).fetchone() is not None

@@ -13,6 +13,7 @@ _COUNT = re.compile(
     r"^[^\w(\[]+|^\d{1,3}(?: with | ?[x×] ?(?=\S)|(?= ))|^[x×]\d{1,3} "
     r"| [x×] ?\d{1,3}$| \([x×]?\d{1,2}(?: models?)?\)$"
 )
+_ENDING = re.compile(r"(?<=..)(?:ies|y|(?<!s)e?s|e)$")
 _FILLERS = frozenset(("the", "squad", "and", "x"))
 _LONGEST_RUN = 4  # pieces in one name
 
@@ -27,7 +28,9 @@ def without_count(text: str) -> str:
 def stems(name: str) -> list[str]:
     """The words that matter in a name, each the same in the singular and the plural."""
     words = ("with" if word == "w" else word for word in tokens(name) if word not in _FILLERS)
-    return [re.sub(r"(?<=..)(?:ies|y|(?<!s)e?s|e)$", "", word) for word in words]
+    # Sources also mix Armor with Armour, and Berserkers with Berzerkers.
+    plain = (word.replace("z", "s").replace("our", "or").replace("men", "man") for word in words)
+    return [_ENDING.sub("", word) for word in plain]
 
 
 def loose_key(name: str) -> str:

@@ -6,7 +6,7 @@ from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key, tokens
 from ruledex_queries.entries import Brief
 from ruledex_queries.sheet.army import Army
-from ruledex_queries.sheet.army_rules import of_detachments
+from ruledex_queries.sheet.army_rules import of_detachment
 from ruledex_queries.sheet.model import Phase, Stratagem, extended
 
 _NO_PHASE = "Other times"
@@ -17,7 +17,13 @@ def stratagems_by_phase(army: Army) -> tuple[list[Phase], list[Brief]]:
     library = army.library
     by_phase: dict[str, list[Stratagem]] = defaultdict(list)
     unusable = []
-    for brief in (*of_detachments(army, "stratagem"), *_core(army)):
+    # One that several detachments share is told by the army's own.
+    homes: dict[Brief, str | None] = {
+        stratagem: detachment.name
+        for detachment in army.detachments.values()
+        for stratagem in of_detachment(library, detachment, "stratagem")
+    }
+    for brief, home in (homes | dict.fromkeys(_core(army))).items():
         users = _users(army, brief)
         if users == []:
             unusable.append(brief)
@@ -25,7 +31,7 @@ def stratagems_by_phase(army: Army) -> tuple[list[Phase], list[Brief]]:
         entry = library.entry(brief.id)
         names = [x.name for x in users] if users and len(users) < len(army.units) else []
         phase = entry.details.get("phase") or _NO_PHASE
-        by_phase[phase].append(extended(Stratagem, entry, units=names))
+        by_phase[phase].append(extended(Stratagem, entry, units=names, detachment=home))
     order = [phase.lower() for phase in game_data(library.game, "lists")["phases"]]
 
     def place(phase: str) -> tuple[list[int], str]:
@@ -37,8 +43,10 @@ def stratagems_by_phase(army: Army) -> tuple[list[Phase], list[Brief]]:
 def _core(army: Army) -> list[Brief]:
     """A mode's own stratagem takes the place of the ordinary one of that name."""
     found = army.library.select(
-        "e.kind = 'stratagem' and e.detachment is null and e.status = 'current' "
-        "and (e.mode is null or e.mode = ?)",
+        """e.kind = 'stratagem' and e.detachment is null and e.status = 'current'
+        and (e.mode is null or e.mode = ?) and not exists (
+            select 1 from links l join entries d on d.id = l.target_id
+            where l.source_id = e.id and l.type = 'belongs_to' and d.kind = 'detachment')""",
         army.mode,
     )
     found = [x for x in found if not army.library.factions(x) or (army.factions and army.fits(x))]

@@ -31,11 +31,12 @@ def unmatched(army: Army) -> list[Unmatched]:
 
 def _near(army: Army, miss: Miss) -> list[Brief]:
     library = army.library
-    others = library.names(*miss.kinds).entries
+    others = list(library.names(*miss.kinds).entries.values())
     if miss.unit and "enhancement" not in miss.kinds:
         links = library.links(miss.unit.id, "equipped_with", "may_take")
         own = {link.entry.id: link.entry for link in links}
-        others = [*own.values(), *library.names("enhancement").entries, *others]
+        others = [x for x in others if x.kind == "weapon" or x.sort == "wargear"]
+        others = [*own.values(), *library.names("enhancement").entries.values(), *others]
         others = [x for x in others if x.id in own or army.fits(x)]
     else:
         own = {x.id: x for x in others if x.faction in army.factions}

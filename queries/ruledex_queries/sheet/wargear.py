@@ -3,54 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import Brief
 from ruledex_queries.sheet.army import Army, Miss, Pick
-from ruledex_queries.sheet.library import Library
 from ruledex_queries.sheet.lists.items import Item, Role
-from ruledex_queries.sheet.lists.vocabulary import is_one_of, pattern
+from ruledex_queries.sheet.lists.vocabulary import is_one_of, undecorated
 from ruledex_queries.sheet.phrases import (
     COMMAS,
     CONNECTIVES,
     bracketed,
-    mentions,
     split,
-    stems,
     without_count,
 )
 
 _FIRING_MODE = re.compile(r" [-–—] [^-–—]*$")
-_MODELS = re.compile(r"^[ -]*\d.*", re.MULTILINE)
-_VARIANT = re.compile(r" (?:with |w/).*", re.IGNORECASE)
 _DEEPEST_BRACKETS = 6
 _ARMOURY = ("weapon", "rule")
-
-
-class Datasheet:
-    """The names that may stand under one unit."""
-
-    def __init__(self, library: Library, unit: Brief) -> None:
-        entry = library.entry(unit.id)
-        links = library.links(unit.id, "equipped_with", "may_take", "has")
-        self.own = library.names_of(x.entry for x in links if x.entry.kind != "keyword")
-        models = [unit.name, *entry.aliases, *(profile.name for profile in entry.profiles)]
-        self._model_words = set(stems(" ".join(models + _MODELS.findall(entry.text))))
-        self._text = entry.text
-        self._keywords = {name_key(keyword) for keyword in library.keywords(unit)}
-
-    def is_model(self, name: str) -> bool:
-        words = stems(name)
-        return bool(words) and (self._model_words >= set(words) or name_key(name) in self._keywords)
-
-    def mentions(self, name: str) -> bool:
-        return mentions(self._text, name)
 
 
 class Outfitter:
     """Fills in one pick from the items under it."""
 
-    def __init__(self, army: Army, pick: Pick, datasheet: Datasheet) -> None:
-        self._army, self._pick, self._datasheet = army, pick, datasheet
+    def __init__(self, army: Army, pick: Pick) -> None:
+        self._army, self._pick, self._datasheet = army, pick, army.library.datasheet(pick.unit)
         self._library, self._game = army.library, army.library.game
 
     def take(self, item: Item) -> None:
@@ -76,10 +50,8 @@ class Outfitter:
         if self._place(item.name):
             return
         brought = [entry for name in defines for entry in self._entries(name)]
-        if self._claim(brought):
-            return
-        if not defines or item.children:
-            if not item.children or not self._is_summary(item.name):
+        if self._claim(brought) or not defines or item.children:
+            if not (item.children and self._is_summary(item.name)):
                 self._note(item.name)
         elif not self._place_undefined(item.name):
             self._miss(item.name, item)
@@ -88,10 +60,8 @@ class Outfitter:
         """`heads` says that other names stand under these, as under a model or a group."""
         parts = list(split(text, COMMAS, self.knows))
         for part in parts:
-            if self._place(part):
-                continue
             head, inner = bracketed(part)
-            if inner and depth < _DEEPEST_BRACKETS:
+            if inner and not self.knows(part) and depth < _DEEPEST_BRACKETS:
                 self._take_joined(head, item, heads=True)
                 self._take_run(inner, item, heads=False, depth=depth + 1)
             else:
@@ -101,14 +71,19 @@ class Outfitter:
         if self._place(text):
             return
         names = list(split(text, CONNECTIVES, self.knows))
-        left = [name for name in names if not (self._place(name) or self._place_undefined(name))]
+        left = [name for name in names if not self._place(name)]
         # Builders make up the words after a model's name: "Trooper w/ special weapon".
-        is_variant = self._datasheet.is_model(_VARIANT.sub("", without_count(text)))
-        if left and (heads or (is_variant and "w/" in text)):
+        is_variant = "w/" in text and self._datasheet.is_model(without_count(text.split("w/")[0]))
+        if left and (is_variant or (heads and not self._is_offered(without_count(text)))):
             self._note(text)
-        else:
-            for name in left:
+            return
+        for name in left:
+            if not self._place_undefined(name):
                 self._miss(name, item)
+
+    def _is_offered(self, name: str) -> bool:
+        faction = self._pick.unit.faction
+        return any(self._library.is_offered(faction, x) for x in self._spellings(name))
 
     def _place(self, text: str) -> bool:
         name = without_count(text)
@@ -120,12 +95,11 @@ class Outfitter:
         return self._claim(self._entries(name))
 
     def _place_undefined(self, text: str) -> bool:
-        """The datasheet offers it, but no source in the database gives it a rule."""
+        """Wargear that the datasheet or its faction offers, but with no rule for this unit."""
         name = without_count(text)
-        if not any(map(self._datasheet.mentions, self._spellings(name))):
-            return False
-        self._pick.undefined.append(name)
-        return True
+        known = self._is_offered(name) or any(map(self._datasheet.mentions, self._spellings(name)))
+        self._pick.undefined += [name] * known
+        return known
 
     def _is_note(self, name: str) -> bool:
         return is_one_of(self._game, "marks", name) or self._datasheet.is_model(name)
@@ -146,7 +120,7 @@ class Outfitter:
 
     def _spellings(self, name: str) -> Iterator[str]:
         yield name
-        if (plain := pattern(self._game, "decorations").sub("", name)) != name:
+        if (plain := undecorated(self._game, name)) != name:
             yield (name := without_count(plain))
         if (plain := _FIRING_MODE.sub("", name)) != name:
             yield plain
@@ -163,8 +137,9 @@ class Outfitter:
             found = [x for x in library.names("rule").find(name) if x.sort != "ability"]
         found = [x for x in found if army.fits(x) and x.sort not in ("core-rule", "unplaced")]
         found = army.likeliest(found)
-        # A name may be a weapon and its rule, but two of one sort leave the choice open.
-        return found if len({(x.kind, x.sort) for x in found}) == len(found) else []
+        # A name may be a weapon and a rule, but two weapons of one sort leave the choice open.
+        sorts = [entry.sort for entry in found if entry.kind == "weapon"]
+        return found if len(set(sorts)) == len(sorts) else []
 
     def _claim(self, entries: list[Brief]) -> bool:
         self._pick.taken.update((entry.id, entry) for entry in entries)
@@ -180,6 +155,6 @@ class Outfitter:
 def enhancements_called(army: Army, name: str) -> list[Brief]:
     """The one enhancement of the army's that has this name, if there is just one."""
     names = army.library.names("enhancement")
-    found = names.find(name) or names.find(pattern(army.library.game, "decorations").sub("", name))
+    found = names.find(name) or names.find(undecorated(army.library.game, name))
     found = army.likeliest(entry for entry in found if army.fits(entry))
     return found if len(found) == 1 else []

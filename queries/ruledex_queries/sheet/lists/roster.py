@@ -115,7 +115,9 @@ def _is_unit(selection: Node, game: str) -> bool:
 
 def _choice(selection: Node) -> Item:
     name = _text(selection, "name")
-    defines = [_text(node, "name") for node in _nodes(selection, "profiles", "rules")]
+    # Beside a profile, the rules are only those that it names.
+    printed = _nodes(selection, "profiles") or _nodes(selection, "rules")
+    defines = [_text(node, "name") for node in printed]
     children = [_choice(child) for child in _nodes(selection, "selections")]
     item = Item(name, text=name, children=children, defines=defines)
     if _text(selection, "type") == "model":

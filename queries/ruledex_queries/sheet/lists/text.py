@@ -40,6 +40,8 @@ def read_items(lines: list[Line], game: str) -> list[Item]:
     open_items: list[tuple[int, Item]] = []
     among_settings = False
     for line in lines:
+        if line.marker == "&" and items and items[-1].role is Role.ENHANCEMENT:
+            line = line._replace(text=f"Enhancement: {line.text}")
         item = _item(line, game)
         heading = _heading(line, game, inside_unit=bool(open_items))
         if heading is not None:
@@ -50,8 +52,6 @@ def read_items(lines: list[Line], game: str) -> list[Item]:
             continue
         if item is None:
             continue
-        if line.marker == "&" and items and items[-1].role is Role.ENHANCEMENT:
-            item.role, item.name = Role.ENHANCEMENT, _BEARER.sub("", item.name)
         if among_settings and item.role is Role.UNKNOWN and item.points is None:
             item.role = Role.SETTING
         if item.role in (Role.FACTION, Role.DETACHMENT):

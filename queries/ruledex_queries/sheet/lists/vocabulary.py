@@ -17,3 +17,8 @@ def pattern(game: str, topic: str) -> re.Pattern[str]:
 
 def is_one_of(game: str, topic: str, text: str) -> bool:
     return pattern(game, topic).fullmatch(text) is not None
+
+
+def undecorated(game: str, name: str) -> str:
+    """The name of a weapon or an upgrade without what a builder adds to it."""
+    return pattern(game, "decorations").sub("", pattern(game, "tags").sub("", name))

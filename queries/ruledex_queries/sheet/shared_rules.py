@@ -1,0 +1,44 @@
+"""The rules that stand apart from any one unit: shared ones, and those that others call on."""
+
+from ruledex_kb.normalise import name_key
+from ruledex_queries.entries import Brief, Entry
+from ruledex_queries.sheet.army import Army
+from ruledex_queries.sheet.army_rules import parts_of
+from ruledex_queries.sheet.model import Unit
+
+# The sorts of rule that a player must have to hand once another rule names them.
+_NEEDED_WHEN_NAMED = ("special-rule", "status", "reaction", "gambit", "psychic", "army-rule")
+
+
+def shared_rules(
+    army: Army, units: list[Unit], shown: list[Entry], placed: set[str]
+) -> list[Entry]:
+    """From A to Z, and without those that are `placed` elsewhere.
+
+    Whatever a rule has or grants is followed to the end. What it only mentions is followed one
+    step, or the sheet would grow into the rulebook.
+    """
+    library = army.library
+    named = {rule.id for unit in units for rule in unit.rules}
+    traits = (x.entry for unit in units for x in library.links(unit.id, "has"))
+    found = {x: library.entry(x) for x in (*named, *(x.id for x in traits if x.kind == "keyword"))}
+    followed: set[str] = set()
+    waiting: list[Brief] = [*shown, *found.values()]
+    while waiting:
+        entry = waiting.pop()
+        if entry.id in followed:
+            continue
+        followed.add(entry.id)
+        held = parts_of(library, entry) if entry.sort == "psychic" else []
+        for link in library.links(entry.id, "has", "grants", "mentions"):
+            target = link.entry
+            if link.type == "has" or (target.sort in _NEEDED_WHEN_NAMED and army.fits(target)):
+                found[target.id] = library.entry(target.id)
+                held += [target] * (link.type != "mentions")
+        found |= {part.id: library.entry(part.id) for part in held}
+        waiting += held
+    # A weapon's stats stand under each unit that takes it, but any wording of its own only once.
+    said = {entry.text for entry in (*found.values(), *shown) if entry.kind != "weapon"}
+    found |= {x.id: x for x in shown if x.kind == "weapon" and x.text and x.text not in said}
+    rules = (x for x in found.values() if x.text or x.profiles or x.id in named)
+    return sorted((x for x in rules if x.id not in placed), key=lambda x: (name_key(x.name), x.id))
