@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pages.heresy_pages import DAMAGE, MODELS, RANGED, SITE, STATS
 
+from pages.heresy_pages import DAMAGE, MODELS, RANGED, SITE, STATS
 from ruledex_ingest.documents import Document
 from ruledex_ingest.readers import markdown, text
 from ruledex_kb.errors import RuledexError

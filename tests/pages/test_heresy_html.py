@@ -3,8 +3,8 @@
 from importlib.resources import files
 
 import pytest
-from pages.markups import MARKUPS
 
+from pages.markups import MARKUPS
 from ruledex_ingest.documents import Document
 from ruledex_ingest.readers import html, text
 

@@ -1,4 +1,5 @@
 import pytest
+
 from pages.heresy_pages import RANGED, SITE, from_html, from_markdown, from_text, table
 
 LORE = "Mud swallowed whole regiments in the first winter of the siege."

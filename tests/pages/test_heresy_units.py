@@ -1,4 +1,5 @@
 import pytest
+
 from pages.heresy_pages import (
     DAMAGE,
     MODELS,
@@ -55,8 +56,8 @@ def test_a_list_for_each_model_comes_apart():
 
 
 def test_the_titles_line_gives_a_name_back_its_punctuation():
-    text = sheet("Ra Dok", "WARGEAR\n- Spade").replace("\n\n", "\nTITLES: 0-1 Ra’Dok The Mole\n", 1)
-    details = units(text)["Ra’Dok"].details
+    text = sheet("R Dok", "WARGEAR\n- Spade").replace("\n\n", "\nTITLES: 0-1 Râ’Dok The Mole\n", 1)
+    details = units(text)["Râ’Dok"].details
     assert (details["titles"], details["limit"]) == ("The Mole", "0-1")
 
 

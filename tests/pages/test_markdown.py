@@ -1,6 +1,6 @@
 import pytest
-from pages.heresy_pages import DAMAGE, SITE
 
+from pages.heresy_pages import DAMAGE, SITE
 from ruledex_ingest.documents import Document
 from ruledex_ingest.pages.markdown import parse
 from ruledex_ingest.pages.wording import wording
@@ -72,6 +72,6 @@ def test_a_sound_page_is_not_mended():
 
 
 def test_prose_that_touches_a_table_is_not_one_of_its_rows():
-    text = "| A | B |\n| --- | --- |\n| 1 | 2 |\nAfter.\n| C | D |\n| --- | --- |"
+    text = "| A | B |\n| --- | --- |\n| 1 | 2 |\n- After.\n| C | D |\n| --- | --- |"
     blocks = parse(Document("page.md", text)).blocks
-    assert [(b.shape, b.line) for b in blocks] == [("table", 1), ("paragraph", 4), ("table", 5)]
+    assert [(b.shape, b.line) for b in blocks] == [("table", 1), ("item", 4), ("table", 5)]

@@ -1,8 +1,8 @@
 from importlib.resources import files
 
 import pytest
-from pages.heresy_pages import MODELS, SITE, STATS, by_name, reading, table
 
+from pages.heresy_pages import MODELS, SITE, STATS, by_name, reading, table
 from ruledex_kb.errors import RuledexError
 
 HOMEBREW = f"""## Mole Squad
@@ -69,7 +69,8 @@ def test_a_page_that_quotes_official_labels_is_still_unofficial(head):
     "page",
     [
         "# Pack\n\n## Terrain\n\n### Ruins\n\nThey block sight.\n\n## Time\n\nThree hours.",
-        "<html><h1>Pack</h1><h2>Terrain</h2><h3>Ruins</h3><p>They block sight.<h2>Time</h2>Three hours.",
+        "<html><h1>Pack</h1><h2>Terrain</h2><h3>Ruins</h3><p>They block sight."
+        "<h2>Time</h2>Three hours.",
         "Terrain\nRuins\nThey block sight.\n\nTime\nThree hours.",
     ],
 )

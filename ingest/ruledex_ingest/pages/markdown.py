@@ -18,7 +18,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:(?:[\w-]+:|[ \t-] ).*\n)+---[ \t
 _FRONT_TITLE = re.compile(r"^title: *[\"']?(.*?)[\"']?$", re.MULTILINE)
 _INLINE_MARKUP = re.compile(r"[*_`\[<&\\~]")
 _OWN_LINE = re.compile(
-    r"\n(?=\**[A-Z][\w ]{0,20}:|[A-Z ]+$)|(?<=[A-Z]{4})\n|(?<=  )\n", re.MULTILINE
+    r"\n(?=\**[A-Z][\w ]{0,20}:|[A-Z][A-Z ]*$)|(?<=[A-Z]{4}) ?\n|(?<=  )\n", re.MULTILINE
 )
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>]*>", re.DOTALL)
 _SOURCE = re.compile(r"^\**Source(?: Pages?)?:", re.IGNORECASE)
@@ -60,11 +60,13 @@ def _inline_parser() -> MarkdownIt:
 
 
 def _blocks(markdown: str) -> list[Block]:
-    # A line of prose that touches a table would be read as a row, so a blank line goes between.
+    # A table and a line of prose that touch would be read as one, so a blank line goes between.
     lines: list[str] = []
     places: list[int] = []  # each line's number in the file
     for number, text in enumerate(markdown.split("\n"), 1):
-        gap = [""] if lines and lines[-1].startswith("|") and "|" not in text else []
+        pair = (lines[-1], text) if lines else ("", "")
+        touch = any(a.startswith("|") and "|" not in b for a, b in (pair, pair[::-1]))
+        gap = [""] if touch else []
         lines += [*gap, text]
         places += [number] * (len(gap) + 1)
     return _from_tokens(_parser().parse("\n".join(lines)), places)

@@ -50,7 +50,9 @@ def _taken_apart(block: Block) -> Iterator[Block]:
     """The block, or the table, title and prose that were run together in it."""
     if rule := _FLAT_TABLE_RULE.search(block.text):
         width = rule[1].count("|")
-        *cells, rest = [cell.strip() for cell in block.text.split("|")[1:]]
+        before, *cells, rest = [cell.strip() for cell in block.text.split("|")]
+        if before:
+            yield replace(block, text=before)
         rows = [cells[start : start + width] for start in range(0, len(cells), width + 1)]
         yield Block(Shape.TABLE, rows=[row for row in rows if "---" not in row], line=block.line)
         if rest:

@@ -81,7 +81,8 @@ class _PageReader:
 
     def _unit(self, section: Section) -> Record:
         title = section.title or self.page.title or self.page.name
-        name = title.rpartition(" – ")[2]
+        prefix, _, rest = title.partition(" – ")
+        name = rest if rest and faction_name(self.game, prefix) == self.faction else title
         if (points := POINTS.search(name)) and not name[-1].isdigit():
             name = name[: points.start()].strip() or name
         unit = read_unit(section, name, self.labels)

@@ -8,7 +8,7 @@ from ruledex_ingest.pages.heresy import prose
 from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_ingest.pages.heresy.outline import Section
 from ruledex_ingest.pages.heresy.stats import Weapon, weapons
-from ruledex_ingest.pages.heresy.units import PRICED, item_name
+from ruledex_ingest.pages.heresy.units import PRICED, item_names
 from ruledex_ingest.pages.wording import without_repeats, wording
 from ruledex_kb.model import Kind, LinkType, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
@@ -145,7 +145,7 @@ def _read_list(record: Record, body: list[Block]) -> list[Block]:
     """A wargear list's references, and its blocks with each footnote's number in brackets."""
     for block in body:
         if priced := block.shape is Shape.ITEM and PRICED.fullmatch(block.text):
-            record.refs.append(Ref(LinkType.MAY_TAKE, item_name(priced[1])))
+            record.refs += [Ref(LinkType.MAY_TAKE, item) for item in item_names(priced[1])]
     return [
         replace(block, text=re.sub(r"^(\d) ", r"[\1] ", _FOOTNOTE_MARK.sub(r" [\1]", block.text)))
         for block in body

@@ -22,7 +22,7 @@ _LIMIT = re.compile(r"0-\d+ ")
 _ONLY = re.compile(r" \(([^()]+) only\)$")
 _FOOTNOTE = re.compile(r" (?=[*†]\w)")
 _TYPE = re.compile(r"(?:([^:]+): )?([^():]+?)(?: \(([^()]+)\))?\.?")
-_COUNT = re.compile(r"^(?:One|Two|Three|Four|Five|Six) ")
+_COUNT = re.compile(r"(?i)(?:^| and )(?:one|two|three|four|five|six) ")
 _MOUNT = re.compile(r"^.{0,40}?\bMounted ")
 
 
@@ -117,13 +117,14 @@ def _without_points(unit: Record, text: str, is_title: bool) -> str:
 
 
 def _read_titles(unit: Record, text: str) -> None:
-    """The line starts with the name, and has the punctuation that a heading may have lost."""
+    """The line starts with the name, and has the marks that a heading may have lost."""
     if limit := _LIMIT.match(text):
         unit.details["limit"], text = limit[0].strip(), text[limit.end() :]
     words = text.split()
     for count in range(1, min(len(words), len(unit.name)) + 1):
-        if name_key(" ".join(words[:count])) == name_key(unit.name):
-            unit.name, text = " ".join(words[:count]), " ".join(words[count:])
+        name = " ".join(words[:count])
+        if name_key(unit.name) in (name_key(name), name_key(re.sub(r"[^ -~]", "", name))):
+            unit.name, text = name, " ".join(words[count:])
             break
     if text:
         unit.details["titles"] = text
@@ -159,7 +160,7 @@ def _refs(label: str, blocks: list[Block]) -> Iterator[Ref]:
         if name_key(name) in ("", "none"):
             continue
         if label == "WARGEAR":
-            yield Ref(LinkType.EQUIPPED_WITH, item_name(name), context=context)
+            yield from (Ref(LinkType.EQUIPPED_WITH, n, context=context) for n in item_names(name))
         elif label == "TRAITS":
             yield Ref(LinkType.HAS, name, Kind.KEYWORD, context=context)
         elif label == "SPECIAL RULES":
@@ -170,10 +171,9 @@ def _refs(label: str, blocks: list[Block]) -> Iterator[Ref]:
             for sub_type in filter(None, (found[3] or "").split(", ")):
                 yield Ref(LinkType.HAS, sub_type, Kind.RULE, Sort.SUB_TYPE, context=context)
         elif label == "OPTIONS" and block.level and (priced := PRICED.fullmatch(name)):
-            yield Ref(LinkType.MAY_TAKE, item_name(priced[1]))
+            yield from (Ref(LinkType.MAY_TAKE, item) for item in item_names(priced[1]))
 
 
-def item_name(printed: str) -> str:
-    """A weapon's own name, without how many there are and where they are mounted."""
-    name = _MOUNT.sub("", _COUNT.sub("", printed), count=1) if " Mounted " in printed else printed
-    return _COUNT.sub("", name)
+def item_names(printed: str) -> list[str]:
+    """The weapons in one line of a list, without how many there are and where they are mounted."""
+    return [_MOUNT.sub("", item) for item in _COUNT.split(printed) if item]
