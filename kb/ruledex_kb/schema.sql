@@ -100,7 +100,7 @@ create table occurrences ( -- Each place that defines an entry.
 
 create table versions ( -- Every side of each disagreement between sources.
     entry_id text not null references entries (id), -- The entry.
-    field text not null, -- text, cost or profile.
+    field text not null, -- text, cost, profile or weapons.
     value text not null, -- What this source says.
     note text, -- The units whose copy it is, for a weapon or ability that several share.
     source_id integer not null references sources (id), -- The source.
@@ -111,7 +111,7 @@ create table changes ( -- Differences between dated copies of one source.
     entry_id text not null references entries (id), -- The entry.
     date text not null, -- The day of the newer copy.
     change text not null, -- added, removed, renamed or changed.
-    field text, -- name, text, profile, cost, keywords, weapons, abilities or leads.
+    field text, -- name, text, profile, cost, keywords, weapons, abilities, leads or legends.
     old text, -- What the older copy said.
     new text, -- What the newer copy says.
     note text, -- The units whose copy changed, for a weapon or ability.

@@ -32,7 +32,8 @@ def assemble(groups: Sequence[list[Chosen]], claims: Sequence[Claim]) -> list[En
 
     ids = assign_ids(groups, section)
     id_of = {c.thing: own for members, (own, _) in zip(groups, ids, strict=True) for c in members}
-    lists = Lists({key: id_of[claim.thing] for key, claim in keyed.items() if claim.thing})
+    gone = {id_of[m[0].thing] for m in groups if m[0].thing.status != Status.CURRENT}
+    lists = Lists({key: id_of[claim.thing] for key, claim in keyed.items() if claim.thing}, gone)
     names = Counter((m[0].thing.game, m[0].record.kind, name_key(m[0].record.name)) for m in groups)
     entries, homes = [], []
     for members, own in zip(groups, ids, strict=True):

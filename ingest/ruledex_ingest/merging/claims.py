@@ -1,6 +1,8 @@
 """A claim is a record together with what is known of its source; a thing is all claims about it."""
 
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 from ruledex_kb.model import Change, Form, Kind, Reading, Record, Source, Status
 from ruledex_kb.normalise import name_key
@@ -10,12 +12,24 @@ MOST_NAMESAKES = 100
 _FORMS = {form: -order for order, form in enumerate(Form)}
 
 
+class Scope(NamedTuple):
+    faction: str
+    detachment: str
+    mode: str
+
+
+@cache
+def _scope(*names: str) -> Scope:
+    return Scope(*map(name_key, names))
+
+
 @dataclass(eq=False, slots=True)
 class Claim:
     record: Record
     reading: Reading
     order: int  # in its reading
     owner: "Claim | None" = None  # the unit that prints it
+    prints: "list[Claim]" = field(default_factory=list)  # the claims that it is the owner of
     earlier: "list[Claim]" = field(default_factory=list)  # itself, in older copies of its source
     changes: list[Change] = field(default_factory=list)
     removed: str = ""  # the date of the first copy that lacks it
@@ -26,15 +40,21 @@ class Claim:
         return self.reading.source
 
     @property
-    def scope(self) -> tuple[str, str, str]:
+    def scope(self) -> Scope:
         record = self.record
-        return name_key(record.faction), name_key(record.detachment), name_key(record.mode)
+        return _scope(record.faction, record.detachment, record.mode)
 
 
 @dataclass(eq=False, slots=True)
 class Thing:
     claims: list[Claim]
     status: Status = Status.CURRENT
+
+    @classmethod
+    def of(cls, claims: list[Claim]) -> "Thing":
+        thing = cls([])
+        thing.absorb(claims)
+        return thing
 
     @property
     def kind(self) -> Kind:

@@ -19,10 +19,18 @@ _NEVER_A_SLIP = re.compile(
 _FILLERS = frozenset({"a", "an", "the"})
 _BLANK_CELLS = frozenset({"", "na", "none"})
 _NUMBER = re.compile(r"\d+")
+_STEP_NUMBER = re.compile(r"^[ -]*\d+\. ", re.MULTILINE)
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) ")
+_ROLL = re.compile(r"\d\+")
+# The share of a sentence's pairs of words that another text holds, if it holds that sentence.
+_HELD = 0.4
 
 Stats = frozenset[tuple[str, str]]
-text_key = lru_cache(maxsize=_CACHED)(wording_key)
-_words = lru_cache(maxsize=4096)(tokens)
+
+
+@lru_cache(maxsize=_CACHED)
+def text_key(text: str) -> str:
+    return wording_key(_unnumbered(text))
 
 
 def same_words(a: str, b: str) -> bool:
@@ -38,7 +46,7 @@ def same_wording(a: str, b: str) -> bool:
     allowed = 1 + len(first) // _WORDS_FOR_EACH_SLIP
     if abs(len(first) - len(second)) > allowed or len(first) > _LONGEST_COMPARED:
         return False
-    if _NUMBER.findall(a) != _NUMBER.findall(b) or len(set(first) - set(second)) > allowed:
+    if _numbers(a) != _numbers(b) or len(set(first) - set(second)) > allowed:
         return False
     for tag, i, j, k, m in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
         if tag != "equal" and "".join(first[i:j]) != "".join(second[k:m]):
@@ -49,9 +57,23 @@ def same_wording(a: str, b: str) -> bool:
 
 
 def holds_wording(whole: str, part: str) -> bool:
-    """True if each line of `part` stands in `whole`."""
+    """True if each sentence of `part` stands in `whole`."""
+    if len(part) > len(whole) * 1.1:
+        return False
     key = text_key(whole)
-    return all(wording_key(line) in key for line in part.split("\n"))
+    return all(wording_key(sentence) in key for sentence in _sentences(part))
+
+
+def leaves_out(whole: str, part: str) -> bool:
+    """True if `part` drops whole sentences of `whole`, and has no sentence or number of its own."""
+
+    def has_more(text: str, other: str) -> bool:
+        held = _pairs(other)
+        pairs = (set(pairwise(tokens(sentence))) for sentence in _sentences(text))
+        return any(len(own) > 1 and len(own & held) < len(own) * _HELD for own in pairs)
+
+    no_new_number = set(_numbers(part)) <= set(_numbers(whole))
+    return no_new_number and has_more(whole, part) and not has_more(part, whole)
 
 
 def likeness(a: Record, b: Record) -> float:
@@ -90,6 +112,24 @@ def near_spelling(a: str, b: str, edits: int) -> bool:
     return sum(max(j - i, m - k) for tag, i, j, k, m in steps if tag != "equal") <= edits
 
 
+def _unnumbered(text: str) -> str:
+    """Steps are numbered in one source and bulleted in the next."""
+    return _STEP_NUMBER.sub("", text) if ". " in text else text
+
+
+def _sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(_unnumbered(text))
+
+
+def _numbers(text: str) -> list[str]:
+    return _NUMBER.findall(_unnumbered(text))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> list[str]:
+    return tokens(_unnumbered(text))
+
+
 def _is_slip(ours: list[str], theirs: list[str]) -> bool:
     if not ours or not theirs:
         return _FILLERS.issuperset(ours + theirs)
@@ -114,5 +154,7 @@ def _row_key(stats: tuple[tuple[str, str], ...]) -> Stats:
 
 @lru_cache(maxsize=_CACHED)
 def _cell_key(value: str) -> str:
-    """A value without inch marks or spacing; a list of rules in any order."""
+    """A value without inch marks, spacing or the plus of a roll; a list of rules in any order."""
+    if _ROLL.fullmatch(value):
+        value = value[0]
     return ";".join(sorted(filter(None, map(wording_key, value.split(",")))))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ruledex_ingest.merging.compare import prices_key, same_stats, same_wording
+from ruledex_ingest.merging.compare import prices_key, same_stats, same_wording, stats_key
 from ruledex_kb.model import Kind, Record
 
 _MOST_NAMED = 2
@@ -11,8 +11,8 @@ _MOST_NAMED = 2
 
 class Field(NamedTuple):
     name: str
-    describe: Callable[[Record], str]  # empty if the record does not have the field
-    given: Callable[[Record], bool]
+    describe: Callable[[Record], str]
+    size: Callable[[Record], int]  # how much it says; 0 if it does not have the field
     agree: Callable[[Record, Record], bool]
 
 
@@ -33,6 +33,14 @@ def _cost(record: Record) -> str:
     )
 
 
+def _same_stats(a: Record, b: Record) -> bool:
+    """One source may list fewer of a unit's models than another, which is no disagreement."""
+    if a.kind != Kind.UNIT:
+        return same_stats(a.profiles, b.profiles)
+    ours, theirs = stats_key(a.profiles), stats_key(b.profiles)
+    return ours <= theirs or theirs <= ours
+
+
 def _same_cost(a: Record, b: Record) -> bool:
     """One source may list fewer unit sizes than another, which is no disagreement."""
     ours, theirs = ({n for n, add_on in prices_key(r.prices) if not add_on} for r in (a, b))
@@ -40,12 +48,12 @@ def _same_cost(a: Record, b: Record) -> bool:
 
 
 TEXT = Field(
-    "text", lambda r: r.text, lambda r: bool(r.text), lambda a, b: same_wording(a.text, b.text)
+    "text", lambda r: r.text, lambda r: len(r.text), lambda a, b: same_wording(a.text, b.text)
 )
-PROFILE = Field(
-    "profile", _stats, lambda r: bool(r.profiles), lambda a, b: same_stats(a.profiles, b.profiles)
+PROFILE = Field("profile", _stats, lambda r: len(stats_key(r.profiles)), _same_stats)
+COST = Field(
+    "cost", _cost, lambda r: 0 if r.cost is None else 1 + len(prices_key(r.prices)), _same_cost
 )
-COST = Field("cost", _cost, lambda r: r.cost is not None, _same_cost)
 
 
 def some_of(names: Iterable[str]) -> str:

@@ -4,7 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from ruledex_ingest.merging.claims import Claim
-from ruledex_ingest.merging.compare import likeness, prices_key, same_words, stats_key, text_key
+from ruledex_ingest.merging.compare import (
+    likeness,
+    prices_key,
+    same_stats,
+    same_words,
+    stats_key,
+    text_key,
+)
 from ruledex_ingest.merging.describe import COST, PROFILE, TEXT
 from ruledex_kb.model import Change, Form, Kind, LinkType, Reading, Record
 from ruledex_kb.normalise import name_key
@@ -56,6 +63,8 @@ def _claims(reading: Reading) -> list[Claim]:
         if owner := claim.record.owner:
             record = claim.record
             claim.owner = by_ref.get((owner, record.key)) or by_name.get((record.faction, owner))
+            if claim.owner:
+                claim.owner.prints.append(claim)
     return claims
 
 
@@ -126,11 +135,11 @@ def _differences(old: Claim, new: Claim) -> Iterator[Change]:
     whole = not (old.reading.partial or reading.partial)
     same = {
         TEXT: same_words(before.text, after.text),
-        PROFILE: PROFILE.agree(before, after),
+        PROFILE: same_stats(before.profiles, after.profiles),
         COST: (before.cost, prices_key(before.prices)) == (after.cost, prices_key(after.prices)),
     }
     for field, unchanged in same.items():
-        if not unchanged and (whole or (field.given(before) and field.given(after))):
+        if not unchanged and (whole or (field.size(before) and field.size(after))):
             values = field.describe(before), field.describe(after)
             yield _change(reading, "changed", field.name, *values)
     if before.legends != after.legends:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ruledex_ingest.merging.choose import Chosen
@@ -44,7 +45,8 @@ def assign_ids(entries: Sequence[list[Chosen]], section: Callable[[Claim], str])
         for number in contested:
             rivals[ids[number]].append(number)
         for parts, numbers in rivals.items():
-            added = {number: _segment(extra(entries[number][0])) for number in numbers}
+            segments = ((number, _segment(extra(entries[number][0]))) for number in numbers)
+            added = {number: "" if segment in parts else segment for number, segment in segments}
             if len(numbers) == 1 or len(set(added.values())) > 1:
                 for number, segment in added.items():
                     if segment:
@@ -69,11 +71,16 @@ def _extras(section: Callable[[Claim], str]) -> list[Callable[[Chosen], str]]:
     return [
         lambda c: "legends" if c.record.legends or _owner_is_legends(c) else "",
         lambda c: section(c.shown),
+        lambda c: "new" if any(change.change == "added" for change in c.shown.changes) else "",
         lambda c: c.shown.record.book,
-        lambda c: c.shown.source.name.rpartition("/")[2].rpartition(".")[0],
-        lambda c: c.shown.record.key,
-        lambda c: hashlib.sha256((c.record.name + c.record.text).encode()).hexdigest()[:8],
+        lambda c: PurePosixPath(c.shown.record.file or c.shown.source.name).stem,
+        lambda c: _digest(c.record.name.casefold() + c.shown.record.key),
+        lambda c: _digest(c.record.text),
     ]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def _owner_is_legends(chosen: Chosen) -> bool:

@@ -2,21 +2,33 @@
 
 from ruledex_ingest.merging.choose import Chosen
 from ruledex_ingest.merging.claims import Claim
-from ruledex_kb.model import Ref
+from ruledex_kb.model import LinkType, Ref, Status
+from ruledex_kb.normalise import name_key
+from ruledex_kb.parameters import split_parameter
+
+_WARGEAR = (LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 
 
 class Lists:
-    def __init__(self, ids: dict[tuple[int, str], str]) -> None:
+    def __init__(self, ids: dict[tuple[int, str], str], gone: set[str]) -> None:
         self._ids = ids  # by the `id` of a reading and a record's key in it
+        self._gone = gone  # the ids of entries that are not current
         self._resolved: dict[int, Ref] = {}
 
     def of(self, members: list[Chosen]) -> list[Ref]:
+        """Where sources list one name with different values of X, the most trusted one stands."""
+        status = members[0].thing.status
         refs: dict[Ref, None] = {}
         for chosen in members:
-            if chosen.thing.status == members[0].thing.status:
-                for claim in chosen.thing.living():
-                    refs.update(dict.fromkeys(self._refs(claim)))
-        return list(refs)
+            claims = [claim for claim in chosen.thing.living() if claim.record.refs]
+            if chosen.thing.status != status or not claims:
+                continue
+            listed = self._refs(claims[0])
+            for claim in claims[1:]:
+                known = {subject for ref in listed for subject in _subjects(ref)}
+                listed += [ref for ref in self._refs(claim) if known.isdisjoint(_subjects(ref))]
+            refs.update(dict.fromkeys(listed))
+        return [ref for ref in refs if status != Status.CURRENT or ref.key not in self._gone]
 
     def _refs(self, claim: Claim) -> list[Ref]:
         """Readers share one ref among many units, so each is resolved once."""
@@ -30,3 +42,13 @@ class Lists:
                 ref = resolved
             found.append(ref)
         return found
+
+
+def _subjects(ref: Ref) -> tuple[object, ...]:
+    """What a ref is about: its target, and its name without the value of X."""
+    if ref.type == LinkType.MAY_USE:
+        return (ref.key or ref.name,)
+    if ref.type in _WARGEAR:
+        return (ref.key or name_key(ref.name),)
+    named = ref.type, ref.kind, name_key(split_parameter(ref.name)[0])
+    return (named, ref.key) if ref.key else (named,)

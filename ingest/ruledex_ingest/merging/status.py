@@ -1,25 +1,18 @@
 """Which things are no longer part of the game."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from ruledex_ingest.merging.claims import Thing
 from ruledex_kb.model import Kind, Reading, Status
 from ruledex_kb.normalise import name_key
 
-_Covers = dict[tuple[str, str, Kind, str], list[tuple[str, set[str]]]]
+# The day of the newest complete source, by game, faction, kind, sort and mode.
+_Covers = dict[tuple[str, str, Kind, str, str], str]
 
 
 def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
     """Units and detachments take what they print with them when they go."""
-    covers: _Covers = defaultdict(list)
-    for reading in newest:
-        if reading.source.date and not reading.partial:
-            modes = {"", *(record.mode for record in reading.records)}
-            for faction, kind, sort in reading.covers:
-                covers[reading.source.game, faction, kind, sort].append(
-                    (reading.source.date, modes)
-                )
+    covers = _covers(newest)
     detachments: dict[tuple[str, str, str], Thing] = {}
     for thing in things:
         thing.status = _status(thing, covers)
@@ -31,8 +24,27 @@ def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
         holder = thing.owner or detachments.get(
             (thing.game, record.faction, name_key(record.detachment))
         )
-        if holder and thing.status == Status.CURRENT and _last_seen(thing) <= _last_seen(holder):
+        if not holder or thing.status != Status.CURRENT:
+            continue
+        if holder.status != Status.CURRENT and _last_seen(thing) <= _last_seen(holder):
             thing.status = holder.status
+        elif thing.kind == Kind.WEAPON and _last_seen(thing) < _last_armed(holder):
+            thing.status = Status.SUPERSEDED
+
+
+def _covers(readings: Sequence[Reading]) -> _Covers:
+    """A source covers another game mode only where it has something of that mode and kind."""
+    covers: _Covers = {}
+    for reading in readings:
+        if reading.partial or not reading.covers:
+            continue
+        modes = {(r.faction, r.kind, r.sort, r.mode) for r in reading.records if r.mode}
+        claimed = [(*coverage, "") for coverage in reading.covers]
+        claimed += [m for m in modes if m[:3] in reading.covers or (*m[:2], "") in reading.covers]
+        for faction, kind, sort, mode in claimed:
+            key = reading.source.game, faction, kind, sort, mode
+            covers[key] = max(covers.get(key, ""), reading.source.date[:10])
+    return covers
 
 
 def _status(thing: Thing, covers: _Covers) -> Status:
@@ -40,14 +52,24 @@ def _status(thing: Thing, covers: _Covers) -> Status:
     removed = max(claim.removed for claim in thing.claims)
     if removed and (removed[:10] > seen or all(claim.removed for claim in thing.claims)):
         return Status.REMOVED
-    faction = thing.scope_part("faction")
+    faction, mode = thing.scope_part("faction"), thing.scope_part("mode")
     for sort in ("", thing.scope_part("sort")):
-        for date, modes in covers.get((thing.game, faction, thing.kind, sort), ()):
-            if date[:10] > seen and thing.scope_part("mode") in modes:
-                return Status.SUPERSEDED
+        if covers.get((thing.game, faction, thing.kind, sort, mode), "") > seen:
+            return Status.SUPERSEDED
     return Status.CURRENT
 
 
 def _last_seen(thing: Thing) -> str:
     """The day of the newest source that holds it; empty if none of them is dated."""
     return max((claim.source.date[:10] for claim in thing.claims if not claim.removed), default="")
+
+
+def _last_armed(unit: Thing) -> str:
+    """The day of the newest whole source that prints the unit with its weapons."""
+    days = (
+        claim.source.date[:10]
+        for claim in unit.claims
+        if not (claim.removed or claim.reading.partial)
+        and any(printed.record.kind == Kind.WEAPON for printed in claim.prints)
+    )
+    return max(days, default="")

@@ -1,0 +1,122 @@
+"""Joining things that sources of different forms name differently."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from itertools import combinations
+
+from ruledex_ingest.merging.claims import MOST_NAMESAKES, Claim, Thing
+from ruledex_ingest.merging.compare import likeness, near_spelling, stats_key, text_key
+from ruledex_ingest.merging.kinship import ALIKE, conflict, name_is_enough, shelf
+from ruledex_kb.games import faction_name
+from ruledex_kb.model import Kind
+from ruledex_kb.normalise import name_key, tokens
+
+_SHORTEST_TELLING_TEXT = 60
+_LONGEST_FACTION = 4  # words
+_NEARLY_THE_SAME = 0.8
+_PLURAL = re.compile(r"(?<=\w\w\w)(?:e?s|e)$")
+_NUMBER = re.compile(r"\d+")
+
+
+def respell(things: list[Thing]) -> list[Thing]:
+    """Each way groups the candidates and tests each pair. A thing with two matches takes none."""
+    forms: dict[Hashable, set[str]] = defaultdict(set)
+    for thing in things:
+        forms[shelf(thing.claims[0])].update(_forms(thing))
+    # Only a thing that some form of source lacks can be there under another name.
+    lacking = [
+        thing
+        for thing in things
+        if thing.kind != Kind.KEYWORD and _forms(thing) < forms[shelf(thing.claims[0])]
+    ]
+    for group_of, matches in _WAYS:
+        groups: dict[Hashable, list[Thing]] = defaultdict(list)
+        for thing in lacking:
+            if thing.claims and (group := group_of(thing.claims[0])):
+                groups[shelf(thing.claims[0]), group].append(thing)
+        for members in groups.values():
+            pairs = [
+                (a, b)
+                for a, b in combinations(members[:MOST_NAMESAKES], 2)
+                if _may_be_one(a, b) and matches(a.claims[0], b.claims[0])
+            ]
+            times = Counter(thing for pair in pairs for thing in pair)
+            for a, b in pairs:
+                if times[a] == times[b] == 1:
+                    a.absorb(b.claims)
+                    b.claims = []
+    return [thing for thing in things if thing.claims]
+
+
+def _forms(thing: Thing) -> set[str]:
+    return {claim.source.form for claim in thing.claims}
+
+
+def _may_be_one(a: Thing, b: Thing) -> bool:
+    ours, theirs = a.claims[0], b.claims[0]
+    return (
+        _forms(a).isdisjoint(_forms(b))
+        and not conflict(ours.scope, theirs.scope)
+        and ours.scope.mode == theirs.scope.mode
+    )
+
+
+def _loose_name(claim: Claim) -> tuple[str, ...]:
+    """The words of a name, singular, without a leading faction or sub-faction."""
+    words = [word for word in tokens(claim.record.name) if word not in ("the", "x")]
+    for end in range(1, min(len(words), _LONGEST_FACTION + 1)):
+        if faction_name(claim.source.game, " ".join(words[:end])) == claim.record.faction:
+            words = words[end:]
+            break
+    return tuple(_PLURAL.sub("", word) for word in words)
+
+
+def _same_name(a: Claim, b: Claim) -> bool:
+    return name_is_enough(a.record, b.record, a.scope == b.scope) or (
+        likeness(a.record, b.record) >= ALIKE
+    )
+
+
+def _mechanics(claim: Claim) -> Hashable:
+    record = claim.record
+    if record.profiles:
+        return record.cost, stats_key(record.profiles)
+    return len(record.text) >= _SHORTEST_TELLING_TEXT and text_key(record.text)
+
+
+def _near_name(a: Claim, b: Claim) -> bool:
+    ours, theirs = ("".join(_loose_name(claim)) for claim in (a, b))
+    same_numbers = _NUMBER.findall(ours) == _NUMBER.findall(theirs)
+    return same_numbers and near_spelling(ours, theirs, 1 + (len(ours) > 8))
+
+
+def _related_name(a: Claim, b: Claim) -> bool:
+    """With the same mechanics: a slip, a longer form of the name, or a name that was lost."""
+    ours, theirs = set(_loose_name(a)), set(_loose_name(b))
+    longer = (ours <= theirs or theirs <= ours) and a.record.legends == b.record.legends
+    if a.record.kind == Kind.WEAPON and not a.owner:
+        longer = False  # an armoury is full of "Twin X" and "Heavy X"
+    return longer or bool(a.owner or a.record.caveat or b.record.caveat) or _near_name(a, b)
+
+
+def _holder(claim: Claim) -> Hashable:
+    """The unit, detachment or faction in whose few entries a near name is no accident."""
+    if claim.record.kind == Kind.DETACHMENT:
+        return claim.scope.faction
+    return claim.owner.thing if claim.owner else claim.scope.detachment
+
+
+def _near_twin(a: Claim, b: Claim) -> bool:
+    if a.record.kind == Kind.RULE and likeness(a.record, b.record) >= _NEARLY_THE_SAME:
+        ours, theirs = name_key(a.record.name), name_key(b.record.name)
+        return ours in theirs or theirs in ours or _near_name(a, b)
+    return _near_name(a, b)
+
+
+_WAYS: list[tuple[Callable[[Claim], Hashable], Callable[[Claim, Claim], bool]]] = [
+    (_loose_name, _same_name),
+    (_mechanics, _near_name),
+    (_mechanics, _related_name),
+    (_holder, _near_twin),
+]
