@@ -8,6 +8,7 @@ from posixpath import commonpath, dirname
 
 from ruledex_ingest.documents import Document
 from ruledex_ingest.readers.export.markup import one_line
+from ruledex_ingest.readers.export.resaved import mark_lost_values
 from ruledex_ingest.readers.export.tables import EXPECTED, Row, Table
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.games import faction_name, game_data, known_games
@@ -19,8 +20,8 @@ _STAMP = re.compile(
     r"(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:[ T,]+(\d{1,2}):(\d\d)(?::\d\d)?\s*([ap]m)?)?",
     re.IGNORECASE,
 )
-# Tables that share ids, and the share of either's ids that the other may lack. In whole copies
-# it is under 1%, but up to 25% of units have no options and not every rule is for some unit.
+# A table cut off between two records looks whole, but lacks many ids that another table uses.
+# In the published copies, under 1% of each first column's ids are not in the second.
 _PAIRS = [
     ("Datasheets", "id", "Datasheets_models", "datasheet_id"),
     ("Datasheets", "id", "Datasheets_models_cost", "datasheet_id"),
@@ -48,6 +49,9 @@ class Copy:
         self.game = game or self._find_game(documents)
         self.data = game_data(self.game, "export")
         self._notices = [notice for _, table in tables for notice in table.notices]
+        for _, table in tables:
+            if table.resaved:
+                self._notices += mark_lost_values(table)
         date = max(document.date for document in documents) or self._last_update()
         url = f"https://wahapedia.ru/{self.game}/"
         source = Source("export", self.name, self.game, Form.EXPORT, Publisher.WAHAPEDIA, date, url)

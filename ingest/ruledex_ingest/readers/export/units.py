@@ -88,7 +88,7 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
     unit = Record(Kind.UNIT, one_line(row["name"]), faction=copy.faction(row["faction_id"]))
     copy.add(unit, "Datasheets", row)
     unit.key, unit.url = f"unit/{row['id']}", one_line(row["link"])
-    unit.book, unit.version = one_line(book["name"]), one_line(book["version"])
+    unit.book, unit.version = one_line(book["name"]), one_line(book["version"]).replace(",", ".")
     unit.legends = "legends" in unit.book.lower()
     unit.flavour = wording(row["legend"]).text
     unit.text = "\n".join(_prose(row, own))
