@@ -1,17 +1,121 @@
-"""The Python API: the CLI's look-ups, as methods."""
+"""The Python API: the command line's look-ups, as methods. docs/python.md describes it."""
 
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any, Self
 
 from ruledex._home import aliases_file, ready_database
+from ruledex._lookup import resolve
 from ruledex_kb.database import open_database
+from ruledex_kb.errors import RuledexError
+from ruledex_queries import changes, named, references
+from ruledex_queries.army_changes import army_changes
+from ruledex_queries.credit import credit
+from ruledex_queries.entries import Brief, Entry, load
+from ruledex_queries.games import check_game
 from ruledex_queries.search import Hit, Searcher
+from ruledex_queries.sheet import Sheet, make_sheet
+
+
+@dataclass(frozen=True, slots=True)
+class References:
+    entry: Brief
+    outgoing: list[references.Reference]
+    incoming: list[references.Reference]
 
 
 class KnowledgeBase:
+    """An open database. It goes on reading the file that it opened, also after a rebuild."""
+
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
         self._db = open_database(ready_database(None if path is None else Path(path)))
         self._searcher = Searcher(self._db, aliases_file())
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @property
+    def credit(self) -> str:
+        """The line to show wherever this database's text is shown."""
+        return credit(self._db)
+
     def search(self, query: str, game: str | None = None, limit: int = 10) -> list[Hit]:
+        """The best hits first. No string makes it fail."""
         return self._searcher.search(query, game=game, limit=limit).hits
+
+    def complete(self, prefix: str, game: str | None = None, limit: int = 10) -> list[Brief]:
+        """The entries whose names go on from what has been typed."""
+        return self._searcher.complete(prefix, game, limit)
+
+    def show(self, name: str, game: str | None = None) -> Entry:
+        """One entry, by name, alias or id."""
+        return load(self._db, self._resolve(name, game).id)
+
+    def refs(
+        self,
+        name: str,
+        game: str | None = None,
+        *,
+        direction: str = "both",
+        type: str | None = None,
+        kind: str | None = None,
+        faction: str | None = None,
+        depth: int | None = None,
+    ) -> References:
+        """What an entry refers to and what refers to it; with `depth`, a tree of what to read."""
+        entry = self._resolve(name, game)
+        outgoing, incoming = references.around(
+            self._db, entry.id, direction, depth, type=type, kind=kind, faction=faction
+        )
+        return References(entry, outgoing, incoming)
+
+    def query(self, name: str, /, **parameters: object) -> list[dict[str, Any]]:
+        """The rows of a named query."""
+        given = {key: str(value) for key, value in parameters.items() if value is not None}
+        return named.run(self._db, name, given)
+
+    def changes(
+        self,
+        name: str | None = None,
+        game: str | None = None,
+        *,
+        since: str | None = None,
+        faction: str | None = None,
+        army_list: str | bytes | PathLike[str] | None = None,
+    ) -> list[changes.Change]:
+        """What changed: in all, for one entry, or for one army."""
+        if name and (army_list or faction):
+            raise RuledexError("A name cannot be given with an army list or a faction.")
+        if name:
+            return changes.history(self._db, self._resolve(name, game), since=since)
+        if army_list:
+            return army_changes(self._db, self.sheet(army_list, game), since=since, faction=faction)
+        check_game(self._db, game)
+        return changes.changes(self._db, game=game, since=since, faction=faction)
+
+    def sheet(
+        self,
+        army_list: str | bytes | PathLike[str],
+        game: str | None = None,
+        *,
+        mode: str | None = None,
+    ) -> Sheet:
+        """Every rule that an army uses. A string is the list itself; give a file as a `Path`."""
+        check_game(self._db, game)
+        if isinstance(army_list, PathLike):
+            data, name = Path(army_list).read_bytes(), Path(army_list).name
+        else:
+            data = army_list.encode(errors="replace") if isinstance(army_list, str) else army_list
+            name = "The list"
+        return make_sheet(self._db, data, name, game=game, mode=mode)
+
+    def _resolve(self, name: str, game: str | None) -> Brief:
+        check_game(self._db, game)
+        return resolve(self._db, name, game)

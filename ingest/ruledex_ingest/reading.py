@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
 from multiprocessing import parent_process
 
 from ruledex_ingest.cache import Cache, Outcome
@@ -89,6 +90,8 @@ def _run(job: Job, game: str | None) -> Outcome:
         return Outcome([], [*notices, Notice(job.name, "error", cause)])
     for reading in readings:
         reading.partial |= bool(notices)
+        if fetched := max(part.input.date for part in job.parts):
+            reading.source = replace(reading.source, date=fetched, printed=reading.source.date)
     if documents and not any(reading.records for reading in readings):
         notices.append(Notice(job.name, "error", "it gave no entries"))
     return Outcome(readings, notices)

@@ -87,7 +87,7 @@ def load(part: Part) -> Document:
             with _open_layer(data, layer) as stream:
                 data = _whole(stream, part.name)
     text = decode(data, part.name)
-    return Document(part.name, text, part.group, part.input.url, part.input.date, part.packed)
+    return Document(part.name, text, part.group, part.input.url, packed=part.packed)
 
 
 class _TooMuchError(Exception):

@@ -171,6 +171,12 @@ class Source:
     date: str = ""  # ISO 8601: a day, or a day and time
     url: str = ""
     game_title: str = ""  # for a game that has no data files
+    printed: str = ""  # the date in its content, where `date` is that of its download
+
+    @property
+    def as_of(self) -> str:
+        """The day to rank it by against other sources: a stale file is no newer for being fetched."""
+        return (self.printed or self.date)[:10]
 
 
 class Notice(NamedTuple):

@@ -1,5 +1,6 @@
 """The current version of a thing, and where its sources disagree."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from ruledex_ingest.merging.kinship import HEADINGS
 from ruledex_kb.model import Form, Kind, Publisher, Record, Version
 from ruledex_kb.normalise import name_key
 
+_ACCENTED = re.compile(r"[^\x00-\x7f]")
 _AS_FULL = 0.95  # the same words take a few more characters in one form than in another
 
 
@@ -119,7 +121,10 @@ def _name(faithful: Sequence[Claim]) -> str:
         faithful, key=lambda c: (bool(c.record.caveat), c.source.publisher != Publisher.WAHAPEDIA)
     )
     key = name_key(ranked[0].record.name)
-    names = [claim.record.name for claim in ranked if name_key(claim.record.name) == key]
+    spellings = [claim.record.name for claim in ranked]
+    # A heading that went through a URL has lost its accented letters.
+    accented = [n for n in spellings if name_key(n) != key == name_key(_ACCENTED.sub("", n))]
+    names = accented or [name for name in spellings if name_key(name) == key]
     return max(names, key=lambda name: ("(X)" in name, not name.isupper(), not name.islower()))
 
 

@@ -32,7 +32,7 @@ class Claim:
     prints: "list[Claim]" = field(default_factory=list)  # the claims that it is the owner of
     earlier: "list[Claim]" = field(default_factory=list)  # itself, in older copies of its source
     changes: list[Change] = field(default_factory=list)
-    removed: str = ""  # the date of the first copy that lacks it
+    removed: str = ""  # the day of the first copy that lacks it
     thing: "Thing | None" = None
 
     @property
@@ -90,7 +90,7 @@ class Thing:
 def trust(claim: Claim) -> tuple[bool, str, tuple[bool, int]]:
     """Which of two claims is current: any form before flattened text, then the newer."""
     source = claim.source
-    return source.form != Form.TEXT, source.date[:10], fidelity(claim)
+    return source.form != Form.TEXT, source.as_of, fidelity(claim)
 
 
 def fidelity(claim: Claim) -> tuple[bool, int]:

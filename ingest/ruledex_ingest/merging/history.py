@@ -41,7 +41,7 @@ def trace(copies: Sequence[Reading]) -> list[Claim]:
         gone = [old for old in known if old not in paired]
         for old in gone:
             if not (old.removed or old.record.tooltip or reading.partial):
-                old.removed = reading.source.date
+                old.removed = reading.source.as_of
                 old.changes.append(_change(reading, "removed"))
         known = fresh + gone
         whole_before |= not reading.partial

@@ -2,7 +2,7 @@
 
 from ruledex_kb.model import Kind, LinkType, Reading, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
-from ruledex_kb.parameters import split_names
+from ruledex_kb.parameters import split_names, split_parameter
 
 _TRAITS_COLUMN = "Traits"
 _IN_A_FACTION = (Kind.UNIT, Kind.DETACHMENT, Sort.ARMY_RULE)
@@ -16,7 +16,8 @@ def add_implied(reading: Reading) -> None:
                 names[Kind.KEYWORD, ref.name] = None
         for profile in record.profiles:
             for trait in split_names(profile.stats.get(_TRAITS_COLUMN, "")):
-                names[Kind.KEYWORD, trait] = None
+                if not split_parameter(trait)[1]:  # a rule, typed into the wrong column
+                    names[Kind.KEYWORD, trait] = None
         if record.faction and (record.kind in _IN_A_FACTION or record.sort in _IN_A_FACTION):
             names[Kind.FACTION, record.faction] = None
             record.refs = [*record.refs, Ref(LinkType.BELONGS_TO, record.faction, Kind.FACTION)]

@@ -15,6 +15,7 @@ from ruledex_kb.normalise import name_key, tokens
 _SHORTEST_TELLING_TEXT = 60
 _LONGEST_FACTION = 4  # words
 _NEARLY_THE_SAME = 0.8
+_SHARED_START = 3  # letters; a slip is rarely at the start of a name
 _PLURAL = re.compile(r"(?<=\w\w\w)(?:e?s|e)$")
 _NUMBER = re.compile(r"\d+")
 
@@ -30,7 +31,12 @@ def respell(things: list[Thing]) -> list[Thing]:
         for thing in things
         if thing.kind != Kind.KEYWORD and _forms(thing) < forms[shelf(thing.claims[0])]
     ]
-    for group_of, matches in _WAYS:
+    for group_of, matches in def _misspelt(a: Claim, b: Claim) -> bool:
+    rules = a.record.kind == Kind.RULE
+    return rules and _near_name(a, b) and likeness(a.record, b.record) >= _NEARLY_THE_SAME
+
+
+_WAYS:
         groups: dict[Hashable, list[Thing]] = defaultdict(list)
         for thing in lacking:
             if thing.claims and (group := group_of(thing.claims[0])):
@@ -70,6 +76,14 @@ def _loose_name(claim: Claim) -> tuple[str, ...]:
             words = words[end:]
             break
     return tuple(_PLURAL.sub("", word) for word in words)
+
+
+def _goes_by(a: Claim, b: Claim) -> bool:
+    """True if either gives the other's name as an alias."""
+    return any(
+        name_key(one.record.name) in map(name_key, other.record.aliases)
+        for one, other in ((a, b), (b, a))
+    )
 
 
 def _same_name(a: Claim, b: Claim) -> bool:
@@ -115,8 +129,10 @@ def _near_twin(a: Claim, b: Claim) -> bool:
 
 
 _WAYS: list[tuple[Callable[[Claim], Hashable], Callable[[Claim, Claim], bool]]] = [
+    (lambda claim: claim.record.kind == Kind.UNIT and claim.scope.faction, _goes_by),
     (_loose_name, _same_name),
     (_mechanics, _near_name),
     (_mechanics, _related_name),
     (_holder, _near_twin),
+    (lambda claim: name_key(claim.record.name)[:_SHARED_START], _misspelt),
 ]

@@ -43,14 +43,14 @@ def _covers(readings: Sequence[Reading]) -> _Covers:
         claimed += [m for m in modes if m[:3] in reading.covers or (*m[:2], "") in reading.covers]
         for faction, kind, sort, mode in claimed:
             key = reading.source.game, faction, kind, sort, mode
-            covers[key] = max(covers.get(key, ""), reading.source.date[:10])
+            covers[key] = max(covers.get(key, ""), reading.source.as_of)
     return covers
 
 
 def _status(thing: Thing, covers: _Covers) -> Status:
     seen = _last_seen(thing)
     removed = max(claim.removed for claim in thing.claims)
-    if removed and (removed[:10] > seen or all(claim.removed for claim in thing.claims)):
+    if removed and (removed > seen or all(claim.removed for claim in thing.claims)):
         return Status.REMOVED
     faction, mode = thing.scope_part("faction"), thing.scope_part("mode")
     for sort in ("", thing.scope_part("sort")):
@@ -61,13 +61,13 @@ def _status(thing: Thing, covers: _Covers) -> Status:
 
 def _last_seen(thing: Thing) -> str:
     """The day of the newest source that holds it; empty if none of them is dated."""
-    return max((claim.source.date[:10] for claim in thing.claims if not claim.removed), default="")
+    return max((claim.source.as_of for claim in thing.claims if not claim.removed), default="")
 
 
 def _last_armed(unit: Thing) -> str:
     """The day of the newest whole source that prints the unit with its weapons."""
     days = (
-        claim.source.date[:10]
+        claim.source.as_of
         for claim in unit.claims
         if not (claim.removed or claim.reading.partial)
         and any(printed.record.kind == Kind.WEAPON for printed in claim.prints)
