@@ -175,7 +175,7 @@ class Source:
 
     @property
     def as_of(self) -> str:
-        """The day to rank it by against other sources: a stale file is no newer for being fetched."""
+        """Its day among other sources. A stale file is no newer for being fetched today."""
         return (self.printed or self.date)[:10]
 
 

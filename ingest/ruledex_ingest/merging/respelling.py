@@ -31,15 +31,10 @@ def respell(things: list[Thing]) -> list[Thing]:
         for thing in things
         if thing.kind != Kind.KEYWORD and _forms(thing) < forms[shelf(thing.claims[0])]
     ]
-    for group_of, matches in def _misspelt(a: Claim, b: Claim) -> bool:
-    rules = a.record.kind == Kind.RULE
-    return rules and _near_name(a, b) and likeness(a.record, b.record) >= _NEARLY_THE_SAME
-
-
-_WAYS:
+    for groups_of, matches in _WAYS:
         groups: dict[Hashable, list[Thing]] = defaultdict(list)
         for thing in lacking:
-            if thing.claims and (group := group_of(thing.claims[0])):
+            for group in groups_of(thing.claims[0]) if thing.claims else ():
                 groups[shelf(thing.claims[0]), group].append(thing)
         for members in groups.values():
             pairs = [
@@ -60,6 +55,8 @@ def _forms(thing: Thing) -> set[str]:
 
 
 def _may_be_one(a: Thing, b: Thing) -> bool:
+    if not (a.claims and b.claims):  # joined to another already
+        return False
     ours, theirs = a.claims[0], b.claims[0]
     return (
         _forms(a).isdisjoint(_forms(b))
@@ -128,11 +125,26 @@ def _near_twin(a: Claim, b: Claim) -> bool:
     return _near_name(a, b)
 
 
-_WAYS: list[tuple[Callable[[Claim], Hashable], Callable[[Claim, Claim], bool]]] = [
-    (lambda claim: claim.record.kind == Kind.UNIT and claim.scope.faction, _goes_by),
-    (_loose_name, _same_name),
-    (_mechanics, _near_name),
-    (_mechanics, _related_name),
-    (_holder, _near_twin),
-    (lambda claim: name_key(claim.record.name)[:_SHARED_START], _misspelt),
+def _misspelt(a: Claim, b: Claim) -> bool:
+    rules = a.record.kind == Kind.RULE
+    return rules and _near_name(a, b) and likeness(a.record, b.record) >= _NEARLY_THE_SAME
+
+
+def _unit_names(claim: Claim) -> list[Hashable]:
+    record = claim.record
+    names = (record.name, *record.aliases) if record.kind == Kind.UNIT else ()
+    return list(dict.fromkeys(map(name_key, names)))
+
+
+def _by(key: Callable[[Claim], Hashable]) -> Callable[[Claim], list[Hashable]]:
+    return lambda claim: [found] if (found := key(claim)) else []
+
+
+_WAYS: list[tuple[Callable[[Claim], list[Hashable]], Callable[[Claim, Claim], bool]]] = [
+    (_unit_names, _goes_by),
+    (_by(_loose_name), _same_name),
+    (_by(_mechanics), _near_name),
+    (_by(_mechanics), _related_name),
+    (_by(_holder), _near_twin),
+    (_by(lambda claim: name_key(claim.record.name)[:_SHARED_START]), _misspelt),
 ]
