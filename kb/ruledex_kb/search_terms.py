@@ -25,10 +25,11 @@ class Naming(IntEnum):
     ALIAS = 1
     SLANG = 2
     INFLECTED = 3  # the stems of its name
-    PRINTED = 4  # its name with the words of an X that it is given: "Anti-Infantry"
+    PRINTED = 4  # its name with an X or its kind: "Anti-Infantry", "Melta trait"
     SHORT = 5  # its name without a word such as "Squad", or up to its comma
-    INITIALS = 6
-    TAIL = 7  # its name from a later word on
+    RARE_WORD = 6  # a word of a unit's name that no other unit has
+    INITIALS = 7
+    TAIL = 8  # its name from a later word on
 
 
 @lru_cache(maxsize=65536)

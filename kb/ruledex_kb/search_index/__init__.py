@@ -19,17 +19,18 @@ def build_index(db: sqlite3.Connection) -> None:
     db.execute("insert into entries_fts (entries_fts) values ('rebuild')")
     documents = read_documents(db)
     db.executemany(
-        "insert into search_entries values (?, ?, ?)",
-        [(each.number, each.row, each.general) for each in documents],
+        "insert into search_entries values (?, ?, ?, ?)",
+        [(each.number, each.row, each.standing, each.general) for each in documents],
     )
     for game in sorted({each.game for each in documents}):
         own = [each for each in documents if each.game == game]
         current = [each for each in own if each.current and not each.echo]
         vocabulary = Vocabulary(game, current)
-        names = name_rows(game, own, vocabulary)
         postings = Postings(game, current, vocabulary)
+        uses = postings.uses()
+        names = name_rows(game, own, vocabulary, uses)
+        words = word_rows(game, current, vocabulary, uses)
         phrases = vocabulary.phrase_rows()
-        words = word_rows(game, current, vocabulary, postings.uses())
         db.executemany("insert into search_names values (?, ?, ?, ?, ?)", names)
         db.executemany("insert into search_postings values (?, ?, ?, ?)", postings.rows())
         db.executemany("insert into search_phrases values (?, ?, ?, ?)", phrases)

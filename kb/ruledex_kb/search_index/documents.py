@@ -25,7 +25,8 @@ _WEAPON_RULES = """
     select entry_id, json_extract(stats, '$.Keywords', '$."Special Rules"', '$.Traits') as cells
     from profiles where cells != '[null,null,null]' order by rowid"""
 _QUESTIONS = """
-    select distinct l.target_id, faq.name from entries faq cross join links l on l.source_id = faq.id
+    select distinct l.target_id, faq.name
+    from entries faq cross join links l on l.source_id = faq.id
     where faq.sort = 'question' and faq.status = 'current' and l.type = 'about' order by 1, 2"""
 # Sections share headings such as "Restrictions" without being alike.
 _FOLDED_BY_TEXT = (Sort.CORE_RULE, Sort.FACTION_RULE, Sort.MISSION, Sort.UNPLACED, Sort.ERRATUM)
@@ -53,6 +54,7 @@ class Document:
     row: int
     game: str
     kind: str
+    sort: str | None
     name: str
     key: str
     words: list[str]  # of its name
@@ -84,6 +86,7 @@ def read_documents(db: sqlite3.Connection) -> list[Document]:
             row=entry.row,
             game=entry.game,
             kind=entry.kind,
+            sort=entry.sort,
             name=entry.name,
             key=entry.key,
             words=[word for word in tokens(entry.name) if word != "x"],

@@ -1,6 +1,7 @@
 """Every key that an entry answers to: its name, and what players make of it."""
 
 import re
+from collections import Counter
 
 from ruledex_kb.model import Kind
 from ruledex_kb.normalise import name_key, tokens
@@ -11,10 +12,14 @@ from ruledex_kb.search_terms import Naming, is_value, joined, stem, stems
 NameRow = tuple[str, str, int, int, float]
 
 _EPITHET = re.compile(r",| \(| [-–] |:| [Tt]he ")
+_RARE = 20  # entries; a unit's own weapons and abilities bear its name too
 _LONGEST_NAME = 8  # words; a longer one is a sentence
 
 
-def name_rows(game: str, documents: list[Document], vocabulary: Vocabulary) -> list[NameRow]:
+def name_rows(
+    game: str, documents: list[Document], vocabulary: Vocabulary, uses: dict[str, int]
+) -> list[NameRow]:
+    rare = _rare_words(documents, uses)
     slang: dict[int, list[str]] = {}
     for saying, meant in vocabulary.slang():
         for document in meant:
@@ -23,13 +28,21 @@ def name_rows(game: str, documents: list[Document], vocabulary: Vocabulary) -> l
         (key, game, int(naming), document.number, document.standing)
         for document in documents
         if not document.echo
-        for key, naming in _keys(document, slang.get(document.number, []), vocabulary).items()
+        for key, naming in _keys(document, slang.get(document.number, []), rare, vocabulary).items()
         if key
     ]
     return sorted(rows, key=lambda row: row[0])
 
 
-def _keys(document: Document, slang: list[str], vocabulary: Vocabulary) -> dict[str, Naming]:
+def _rare_words(documents: list[Document], uses: dict[str, int]) -> set[str]:
+    units = {each.key: each.words for each in documents if each.kind == Kind.UNIT and each.current}
+    counts = Counter(word for words in units.values() for word in words)
+    return {w for w, n in counts.items() if n == 1 and len(w) > 4 and uses.get(w, 0) <= _RARE}
+
+
+def _keys(
+    document: Document, slang: list[str], rare: set[str], vocabulary: Vocabulary
+) -> dict[str, Naming]:
     """Each key, with the surest way in which it names the entry."""
     words = document.words
     roots = list(map(stem, words))
@@ -44,12 +57,18 @@ def _keys(document: Document, slang: list[str], vocabulary: Vocabulary) -> dict[
     for parameter in document.parameters:
         value = [stem(word) for word in tokens(parameter) if not is_value(word)]
         add(joined(roots + value), Naming.PRINTED)
+    for label in vocabulary.labels.get(document.sort or document.kind, ()):
+        add(joined([*roots, label]), Naming.PRINTED)
     if not document.current or document.kind == Kind.FAQ or not 1 < len(words) <= _LONGEST_NAME:
         return keys
     add(joined([root for root in roots if root not in vocabulary.droppable]), Naming.SHORT)
     epithet = _EPITHET.search(document.name)
     if epithet and (epithet[0] == " (" or document.kind == Kind.UNIT):
         add(joined(stems(document.name[: epithet.start()])), Naming.SHORT)
+    if document.kind == Kind.UNIT:
+        for word in filter(rare.__contains__, words):
+            add(word, Naming.RARE_WORD)
+            add(stem(word), Naming.RARE_WORD)
     if document.kind != Kind.KEYWORD:
         add(joined([word[0] for word in words]), Naming.INITIALS)
     for start in range(1, len(words)):

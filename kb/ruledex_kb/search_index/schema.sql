@@ -7,6 +7,7 @@ create virtual table entries_fts using fts5 (
 create table search_entries (
     number integer primary key,
     entry_row integer not null unique, -- The rowid in `entries`.
+    standing real not null,
     general integer not null -- 1 for an official rule that holds for every faction.
 );
 

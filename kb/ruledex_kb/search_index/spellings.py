@@ -13,7 +13,7 @@ from ruledex_kb.search_terms import RARE_USES, Naming, letter_mask
 
 WordRow = tuple[str, str, int, int, str | None]
 
-_SPELLED = {Naming.NAME, Naming.ALIAS, Naming.SLANG, Naming.PRINTED, Naming.SHORT}
+_SPELLED = {Naming.NAME, Naming.ALIAS, Naming.SLANG, Naming.SHORT, Naming.RARE_WORD}
 _SHORTEST = 3
 _LONGEST = 48
 _SHORTEST_BY_SOUND = 5

@@ -27,6 +27,10 @@ class Vocabulary:
             for key in {each.key, joined(map(stem, each.words)), *map(name_key, each.aliases)}:
                 self._named[key].append(each)
         self.fillers = frozenset(stems(self._talk["fillers"] + self._talk["asking"]))
+        self.labels = {
+            kind: [joined(stems(label)) for label in labels]
+            for kind, labels in self._slang["labels"].items()
+        }
         self.droppable = frozenset(stems(self._slang["droppable"]))
 
     def slang(self) -> Iterator[tuple[str, list[Document]]]:

@@ -45,6 +45,9 @@ class Index:
     def words(self, words: Iterable[str]) -> dict[str, Word]:
         return {word: Word(uses, named) for word, uses, named in self._rows(_WORDS, words)}
 
+    def words_starting(self, prefix: str) -> list[str]:
+        return [word for (word,) in self.db.execute(_WORDS_STARTING, (prefix, self.game))]
+
     def sounding(self, sound: str) -> list[str]:
         return [word for (word,) in self._rows(_SOUNDING, [sound])]
 
@@ -101,6 +104,9 @@ _STARTING = f"""
 _WORDS = f"""
     select word, sum(uses), sum(named) from search_words
     where word in (select value from json_each(?1)) and {_IN_GAME} group by word"""
+_WORDS_STARTING = f"""
+    select word from search_words where word > ?1 and word < ?1 || char(1114111) and {_IN_GAME}
+    order by uses + named desc, word limit 3"""
 _SOUNDING = f"""
     select word from search_words where sound in (select value from json_each(?1)) and {_IN_GAME}"""
 _SPELLINGS = f"""

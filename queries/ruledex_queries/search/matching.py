@@ -1,5 +1,6 @@
 """From the words of a query to ranked entries: names first, then typos, then the text."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from ruledex_kb.normalise import name_key, tokens
@@ -7,12 +8,14 @@ from ruledex_kb.search_terms import Naming, joined, stem
 from ruledex_queries.search import spelling
 from ruledex_queries.search.index import Index
 from ruledex_queries.search.naming import Named, Names, by_guess, by_name
-from ruledex_queries.search.own_aliases import OwnAliases
+from ruledex_queries.search.own_aliases import NONE, OwnAliases
 from ruledex_queries.search.reading import read, spans
 from ruledex_queries.search.scoring import Scores, Scoring
 from ruledex_queries.search.weights import TIER_POINTS, Tier
 
-_LONGEST_NAME = 7  # words
+_LONGEST_NAME = 12  # words
+_NAME_FAVOUR = 0.5  # slips for each word, up to two: a whole name is the likelier
+_NAME_AND_VALUE = re.compile(r"^([a-z]{3,})(?=\d)")  # melta2
 
 
 class Match:
@@ -28,32 +31,32 @@ class Match:
             self._take(self._with_own_aliases(own))
         for game, meaning in meant:
             self._add_own_alias(Index(index.db, game), meaning)
-        if self.names or not self._words:
-            return
-        if self._words[-1] not in self._known or len(self._words) > 1:
-            self._guess()
+        if self._words and not self.names and self._may_be_unfinished():
+            self.names = by_guess(index, self._words)
 
     def correct(self) -> None:
-        """If the words name nothing, try them as a mistyped name, and then one by one."""
-        if self.names or not self._words:
+        """If the words name nothing, take the nearer of a mistyped name and mistyped words."""
+        doubtful = [] if self.names else spelling.suspects(self._words, self._known)
+        if not doubtful:
             return
-        words, key = self._words, joined(self._words)
-        doubtful = spelling.suspects(words, self._known)
+        key = joined(self._words)
         unknown = any(word not in self._known for word in doubtful)
-        question = any(reading.question for reading in self._readings)
-        if len(words) <= _LONGEST_NAME and (unknown or (doubtful and len(key) > 6)):
-            slips = spelling.slips_allowed(key) if unknown else 1
-            if self._take_near_name(slips):
+        near = self._near_name(spelling.slips_allowed(key) if unknown else int(len(key) > 6))
+        if not near or near.cost > 1:
+            question = any(reading.question for reading in self._readings)
+            words, cost = spelling.corrected_words(self._index, self._words, self._known, question)
+            if cost and (not near or cost < near.cost - _NAME_FAVOUR * min(len(words), 2)):
+                self.corrected = " ".join(words)
+                self._take(self.corrected)
                 return
-        fixed = spelling.corrected_words(self._index, words, self._known, question)
-        if fixed != words:
-            self._take(" ".join(fixed))
-            self.corrected = " ".join(fixed)
+        if near:
+            self._take_name(near.number)
 
     def scores(self, allowed: set[int] | None, optional: Iterable[str] = ()) -> Scores:
         """Each entry's score. A filtered entry must hold every keyword but the optional ones."""
         self._scorings = [Scoring(self._index, each, allowed) for each in self._readings]
-        if allowed is None and self._may_be_a_real_word_typo() and self._take_near_name(1):
+        if allowed is None and self._may_be_a_real_word_typo() and (near := self._near_name(1)):
+            self._take_name(near.number)
             return self.scores(allowed)
         scores: Scores = {}
         for scoring, reading in zip(self._scorings, self._readings, strict=True):
@@ -65,6 +68,12 @@ class Match:
             if allowed is None or number in allowed:
                 scores[number] = named.tier * TIER_POINTS + named.standing
         return scores
+
+    def also_name(self, text: str) -> None:
+        """Raise what one phrase or alternative of the query names."""
+        for number, named in Match(self._index, text, NONE).names.items():
+            if named.tier >= Tier.SHORT:
+                self.names.setdefault(number, named._replace(tier=Tier.PARTIAL))
 
     def roots(self) -> dict[str, float]:
         """The stems to look for in a snippet, and what each is worth."""
@@ -81,25 +90,31 @@ class Match:
     def _take(self, text: str) -> None:
         self._words = tokens(text)
         self._known = self._index.words(self._words)
+        if any(_NAME_AND_VALUE.match(word) for word in self._words if word not in self._known):
+            self._words = tokens(" ".join(_NAME_AND_VALUE.sub(r"\1 ", w) for w in self._words))
+            self._known = self._index.words(self._words)
         self._readings = read(self._index, self._words, self._known)
         self.names: Names = by_name(self._index, text, self._words, self._readings)
 
-    def _guess(self) -> None:
-        guessed = by_guess(self._index, self._words)
-        last = self._known.get(self._words[-1])
-        if last is None or len(self._words[-1]) < 4 or not last.uses:
-            self.names = guessed
+    def _may_be_unfinished(self) -> bool:
+        *earlier, last = self._words
+        in_use = last in self._known and self._known[last].uses
+        return not in_use or (bool(earlier) and len(last) < 4)
 
-    def _take_near_name(self, slips: int) -> bool:
-        near = spelling.near_names(self._index, joined(self._words), slips)
-        if not near:
-            return False
-        (entry,) = self._index.briefs([near[0].number])
-        self._take(entry.name)
-        self.corrected = entry.name
-        if near[0].naming != Naming.NAME:
-            self.names[near[0].number] = Named(Tier.NAME, 10 + near[0].standing, "its name")
-        return True
+    def _near_name(self, slips: int) -> spelling.NearName | None:
+        if len(self._words) > _LONGEST_NAME:
+            return None
+        return next(iter(spelling.near_names(self._index, joined(self._words), slips)), None)
+
+    def _take_name(self, number: int) -> None:
+        """Search for an entry's name, with that entry before its namesakes."""
+        ((name,),) = self._index.entries("e.name", [number])
+        self.corrected = name
+        self._take(name)
+        if named := self.names.get(number):
+            self.names[number] = named._replace(
+                standing=max(n.standing for n in self.names.values()) + 0.01
+            )
 
     def _may_be_a_real_word_typo(self) -> bool:
         """Each word of "heavy bolster" is a word, but no entry holds them all."""

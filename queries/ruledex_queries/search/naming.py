@@ -16,6 +16,7 @@ _TIERS = {
     Naming.INFLECTED: Tier.INFLECTED,
     Naming.PRINTED: Tier.INFLECTED,
     Naming.SHORT: Tier.SHORT,
+    Naming.RARE_WORD: Tier.PARTIAL,
 }
 
 
@@ -35,14 +36,14 @@ def by_name(index: Index, text: str, words: list[str], readings: list[Reading]) 
         roots, spelled = reading.roots, reading.spelled_out
         ways += [
             (joined(roots), Tier.INFLECTED, ""),
-            (joined(roots).removesuffix("s"), Tier.INFLECTED, ""),
+            (joined(words).removesuffix("s"), Tier.INFLECTED, ""),
             (joined(spelled), Tier.INFLECTED, ", with slang spelled out"),
             (_without_values(roots), Tier.INFLECTED, ", with a value"),
             (_without_values(spelled), Tier.INFLECTED, ", with a value"),
-            (joined(idea.root for idea in reading.ideas), Tier.ASKED_ABOUT, ", among fillers"),
+            (joined(idea.root for idea in reading.ideas), Tier.PARTIAL, ", among fillers"),
         ]
     if "(" in text:
-        ways.append((name_key(text.partition("(")[0]), Tier.ASKED_ABOUT, ", with a value"))
+        ways.append((name_key(text.partition("(")[0]), Tier.PARTIAL, ", with a value"))
     ceilings: dict[str, tuple[Tier, str]] = {}
     for key, ceiling, note in sorted(ways, key=lambda way: -way[1]):
         ceilings.setdefault(key, (ceiling, note))
@@ -87,6 +88,7 @@ _REASONS = {
     Naming.INFLECTED: "a form of its name",
     Naming.PRINTED: "its name as printed",
     Naming.SHORT: "its name in short",
+    Naming.RARE_WORD: "a word that only its name has",
     Naming.INITIALS: "its initials",
     Naming.TAIL: "the end of its name",
 }

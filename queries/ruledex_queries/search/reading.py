@@ -1,5 +1,6 @@
 """What the words of a query mean in one game: fillers dropped, slang and table talk translated."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from ruledex_kb.search_terms import LONGEST_PHRASE, RARE_USES, pair, stem
 from ruledex_queries.search import weights
 from ruledex_queries.search.index import Index, Word
+
+_STAT = re.compile(r"^([a-z]{1,3})\d+\+?$")  # the vocabularies write WS4 as ws0
 
 Phrases = dict[str, dict[str, str]]  # phrase, then role, to meaning
 
@@ -40,7 +43,7 @@ class Reading(NamedTuple):
 
 def read(index: Index, words: list[str], known: dict[str, Word]) -> list[Reading]:
     """One reading for each game that is searched."""
-    roots = list(map(stem, words))
+    roots = [stem(word) if word in known else _STAT.sub(r"\g<1>0", stem(word)) for word in words]
     phrases: dict[str, Phrases] = defaultdict(lambda: defaultdict(dict))
     wanted = {" ".join(roots[start:end]) for start, end in spans(len(roots))}
     for game, phrase, role, meaning in index.phrases(wanted):

@@ -21,8 +21,9 @@ class Scoring:
         self._postings = index.postings(terms, reading.game)
         self._reading = reading
         self._ideas = [idea for idea in reading.ideas if self._lists(idea)]
-        self._allowed = allowed
-        self._deep = self._read_to_the_end()
+        depth = weights.ONE_WORD_DEPTH if len(self._ideas) == 1 else weights.DEPTH
+        self._depth = depth if allowed is None else 0
+        self._deep = self._with_every_word() if allowed is None else allowed
         self._words = {idea.root: self._best(idea) for idea in self._ideas}
         self._bonuses = {"words side by side": self._side_by_side(pairs)}
         if len(self._ideas) > 1:
@@ -37,7 +38,7 @@ class Scoring:
         return {number: self.scores[number] for number in set(self.scores).intersection(*needed)}
 
     def has_full_match(self) -> bool:
-        return bool(self._deep) and len(self._ideas) == len(self._reading.ideas)
+        return bool(self.holding_all_but(set()))
 
     def roots(self) -> Iterator[tuple[str, float]]:
         """Each stem that was looked for and found, with its worth."""
@@ -62,21 +63,19 @@ class Scoring:
     def _lists(self, idea: Idea) -> list[tuple[str, Postings]]:
         return [(term, self._postings[term]) for term in idea.terms if term in self._postings]
 
-    def _read_to_the_end(self) -> set[int]:
-        """The entries to score however light they are: those filtered for, or with every word."""
-        if self._allowed is not None:
-            return self._allowed
-        if self._reading.question or not self._ideas:
+    def _with_every_word(self) -> set[int]:
+        """The entries that hold all of some keywords, and so count however light they are."""
+        if self._reading.question or len(self._ideas) < 2:
             return set()
         lists = [[found.numbers for _, found in self._lists(idea)] for idea in self._ideas]
         rarest, *others = sorted(lists, key=lambda numbers: sum(map(len, numbers)))
-        common: set[int] = set().union(*rarest)
+        common: set[int] = set().union(*(numbers[: weights.KEYWORDS_DEPTH] for numbers in rarest))
         for other in others:
             common = set().union(*map(common.intersection, other))
         return common
 
     def _weighted(self, found: Postings) -> Iterator[tuple[int, float]]:
-        depth = weights.DEPTH if self._allowed is None else 0
+        depth = self._depth
         yield from zip(found.numbers[:depth], found.weights[:depth], strict=True)
         if self._deep:
             rest = found.numbers[depth:]
@@ -117,7 +116,7 @@ class Scoring:
         }
         scores: Scores = {}
         for row in Index(index.db, self._reading.game).names(filter(worth.get, worth)):
-            if row.naming <= Naming.SHORT:
+            if row.naming <= Naming.RARE_WORD:
                 score = weights.NAME_IN_QUERY * worth[row.key] * row.standing
                 scores[row.number] = max(score, scores.get(row.number, 0))
         return scores

@@ -140,11 +140,15 @@ class Searcher:
         if not clauses and (tokens(text) or not ordered):
             return match.scores(None)
         allowed = self._filters(index).allowed(clauses)
-        optional = {word for clause in clauses for word in tokens(" ".join(_wanted(clause)))}
+        parts = [part for clause in clauses for part in _wanted(clause)]
+        for part in parts:
+            match.also_name(part)
+        optional = set(tokens(" ".join(parts)))
         scores = match.scores(allowed, optional)
-        if optional.issuperset(tokens(text)):
-            return dict.fromkeys(allowed, 0.0) | scores
-        return scores
+        if not optional.issuperset(tokens(text)):
+            return scores
+        rest = index.entries("s.number, s.standing / 1e6", allowed.difference(scores))
+        return dict(map(tuple, rest)) | scores
 
     def _sorted(self, index: Index, ranked: list[int], order: str) -> list[int]:
         keys = self._filters(index).sort_keys(order.removeprefix("-"))

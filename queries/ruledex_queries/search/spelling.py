@@ -1,13 +1,15 @@
 """Corrects typos, in a whole name or word by word. Whoosh is imported only when there is one."""
 
 from os.path import commonprefix
+from typing import NamedTuple
 
 from ruledex_kb.search_terms import RARE_USES, Naming, letter_mask, stem
-from ruledex_queries.search.index import Index, NameRow, Word
+from ruledex_queries.search.index import Index, Word
 
 _SHORTEST = 4  # letters
 _MOST_COMPARED = 60
 _MOST_CORRECTED = 6  # words of one query
+_UNFINISHED = 0.65  # the cost, in slips, of a last word that is still being typed
 _SWAMPED = 15  # how many times commoner the right spelling is than a source's slip
 
 
@@ -25,44 +27,61 @@ def slips_allowed(spelling: str) -> int:
     return 0 if length < _SHORTEST else 1 if length < 6 else 2 if length < 13 else 3
 
 
-def near_names(index: Index, key: str, slips: int) -> list[NameRow]:
+class NearName(NamedTuple):
+    number: int
+    cost: float  # in slips
+
+
+def near_names(index: Index, key: str, slips: int) -> list[NearName]:
     """The names within some slips of a key, the nearest and then the likeliest first."""
     costs = _near(index, key, slips, whole_names=True)
-    rows = [row for row in index.names(costs) if row.naming <= Naming.SHORT]
-    # An entry's standing is worth a little distance, so that a common rule beats an obscure one.
-    return sorted(rows, key=lambda row: (costs[row.key] - 0.4 * row.standing, row[1:3]))
+    rows = [row for row in index.names(costs) if row.naming <= Naming.RARE_WORD]
+    # Standing is worth a little distance, so that a common rule beats an obscure one.
+    rows.sort(key=lambda row: (costs[row.key] - 0.3 * row.standing, row.naming, row.number))
+    return [NearName(row.number, costs[row.key]) for row in rows]
 
 
 def corrected_words(
-    index: Index, words: list[str], known: dict[str, Word], cautious: bool
-) -> list[str]:
-    """The words with each typo replaced. Questions hold everyday words, so they need `cautious`."""
-    fixes = {
-        word: _correction(index, word, known.get(word), cautious)
-        for word in suspects(words, known)[:_MOST_CORRECTED]
-        if word.isalpha()
-    }
-    return [part for word in words for part in (fixes.get(word) or word).split()]
+    index: Index, words: list[str], known: dict[str, Word], question: bool
+) -> tuple[list[str], float]:
+    """The words with each typo replaced, and how many slips that took."""
+    fixes = {}
+    for word in suspects(words, known)[:_MOST_CORRECTED]:
+        if word.isalpha():
+            last = len(words) > 1 and word == words[-1]
+            fixes[word] = _correction(index, word, known.get(word), question, last)
+    fixed = [part for word in words for part in (fixes.get(word) or (word,))[0].split()]
+    return fixed, sum(fix[1] for fix in fixes.values() if fix)
 
 
-def _correction(index: Index, word: str, own: Word | None, cautious: bool) -> str | None:
-    slips = slips_allowed(word[2:] if cautious else word)
-    costs = _near(index, word, min(slips, 1 if own else 2), whole_names=False)
-    if any(other != word and stem(other) == stem(word) for other in costs):
+def _correction(
+    index: Index, word: str, own: Word | None, question: bool, last: bool
+) -> tuple[str, float] | None:
+    slips = min(slips_allowed(word), 1 if own else 2)
+    costs = _near(index, word, slips, whole_names=False)
+    costs.pop(word, None)
+    if any(stem(other) == stem(word) for other in costs):
         return None  # another form of a known word
-    if not own and not costs and (split := _split(index, word)):
-        return split
-    if not own and not costs and slips > 1:
-        costs = _by_sound(index, word)
+    if question:
+        # There is no dictionary here, so most unknown words of a question are plain English.
+        most = 0.9 if own or len(word) < 6 else 1.2 if len(word) < 10 else 2
+        costs = {other: cost for other, cost in costs.items() if cost <= most}
+    if not own:
+        if last and len(word) > 2:
+            costs |= dict.fromkeys(index.words_starting(word), _UNFINISHED)
+        if min(costs.values(), default=2) > 1 and (split := _split(index, word)):
+            return split, 1
+        if not costs and slips > 1 and not question:
+            costs = _by_sound(index, word)
     counts = {other: found.uses + 3 * found.named for other, found in index.words(costs).items()}
-    least = _SWAMPED * sum(own) if own else 1
-    options = [other for other in costs if other != word and counts[other] >= least]
-    return min(options, key=lambda o: (costs[o] - 0.05 * counts[o].bit_length(), o), default=None)
+    options = [other for other in costs if counts[other] >= (_SWAMPED * sum(own) if own else 1)]
+    best = min(options, key=lambda o: (costs[o] - 0.05 * counts[o].bit_length(), o), default=None)
+    return (best, costs[best]) if best else None
 
 
 def _split(index: Index, word: str) -> str | None:
     """Two words that were run together."""
-    cuts = [(word[:cut], word[cut:]) for cut in range(3, min(len(word), 30) - 2)]
+    cuts = [(word[:cut], word[cut:]) for cut in range(4, min(len(word), 30) - 3)]
     known = index.words(half for cut in cuts for half in cut)
     options = [cut for cut in cuts if all(half in known for half in cut)]
     best = max(options, key=lambda cut: min(sum(known[half]) for half in cut), default=None)

@@ -8,7 +8,7 @@ class Tier(IntEnum):
 
     WORDS = 0
     GUESSED = 1  # its initials, or a name that is not finished
-    ASKED_ABOUT = 2  # its name, among fillers: "how does deep strike work"
+    PARTIAL = 2  # a telling word of its name, or its name among fillers or alternatives
     SHORT = 3
     INFLECTED = 4  # a plural, or its name with a value of X
     SLANG = 5
@@ -20,9 +20,13 @@ class Tier(IntEnum):
 TIER_POINTS = 1000.0  # more than any words can score
 
 TALK = 0.8  # the rulebook's word for a word of table talk, against the word itself
-PAIR = 0.4  # two words of the query side by side in an entry
-NAME_IN_QUERY = 0.3  # a whole name within a longer query
+PAIR = 0.5  # two words of the query side by side in an entry
+NAME_IN_QUERY = 0.4  # a whole name within a longer query
 COVERAGE_OF_KEYWORDS = 2.0  # the power of the share of the query's words that an entry holds
-COVERAGE_OF_QUESTION = 0.7
-DEPTH = 200  # how many of a term's heaviest entries count without holding the other words
+COVERAGE_OF_QUESTION = 0.4
 QUESTION_WORDS = 4  # a query of this many words is read as a question
+
+# How many of a term's heaviest entries are read when there is no filter.
+DEPTH = 100  # whether or not they hold the other words
+KEYWORDS_DEPTH = 2000  # if they hold all the other words
+ONE_WORD_DEPTH = 500  # if it is the only word
