@@ -85,6 +85,13 @@ def history(db: sqlite3.Connection, entry: Brief, *, since: str | None = None) -
     ]
 
 
+def oldest_compared(db: sqlite3.Connection, game: str | None = None) -> str | None:
+    """The day of the oldest copy that has a newer one, or None if there is no history."""
+    query = "select min(date) from sources where not newest and (:game is null or game = :game)"
+    (oldest,) = db.execute(query, {"game": game}).fetchone()
+    return oldest[:10] if oldest else None
+
+
 def word_diff(old: str | None, new: str | None) -> list[tuple[Op, str]]:
     """Runs of words, each with the space after it. The same and added runs make up `new`.
 

@@ -56,7 +56,7 @@ def test_a_bad_page(survives, site, answer, cause):
 
 def test_a_page_that_is_gone_keeps_its_last_copy(survives, site):
     del site.files[ORKS]
-    survives("does not have it", exit_code=0)
+    survives(f"does not have these pages: {ORKS}", exit_code=0)
 
 
 @pytest.mark.parametrize(

@@ -34,9 +34,6 @@ def report(found: Sequence[Change]) -> Iterator[str]:
 
 def summary(found: Sequence[Change]) -> Iterator[str]:
     """What a pull changed: all of it if that is short, else counts for each faction."""
-    if not found:
-        yield "No rule has changed since an earlier copy."
-        return
     yield from (f"{len(found):,} change{'s' * (len(found) != 1)}:", "")
     if len(found) <= _MOST_SPELLED_OUT:
         yield from report(found)

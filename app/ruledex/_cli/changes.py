@@ -11,7 +11,7 @@ from ruledex._cli.options import connect, db_option, game_option, json_option
 from ruledex._cli.output import note, say, say_json
 from ruledex._lookup import resolve
 from ruledex_kb.errors import RuledexError
-from ruledex_queries.changes import Change, changes, checked_date, history
+from ruledex_queries.changes import Change, changes, checked_date, history, oldest_compared
 from ruledex_queries.credit import credit
 
 
@@ -86,10 +86,8 @@ def _for_army(
 
 def _why_none(db: sqlite3.Connection, game: str | None) -> str:
     """With nothing to compare, silence must not read as "nothing has changed"."""
-    query = "select min(date) from sources where not newest and (:game is null or game = :game)"
-    (oldest,) = db.execute(query, {"game": game}).fetchone()
-    if oldest:
-        return f"No changes were found. The oldest copy compared is of {oldest[:10]}."
+    if oldest := oldest_compared(db, game):
+        return f"No changes were found. The oldest copy compared is of {oldest}."
     return (
         "There is nothing to compare yet: no source has an earlier dated copy. "
         "Run `ruledex pull` again after the next update."

@@ -21,7 +21,7 @@ from ruledex_ingest.raw.layout import check_format
 from ruledex_ingest.raw.run import Run, next_run
 from ruledex_ingest.raw.writing import locked
 from ruledex_kb import limits
-from ruledex_queries.changes import changes
+from ruledex_queries.changes import changes, oldest_compared
 from ruledex_queries.credit import credit
 
 
@@ -129,15 +129,22 @@ def _build_and_sum_up(run: Run, outcome: Outcome, target: Path) -> None:
     build_database([], target)
     db = connect(target)
     say(f"Sources checked: {outcome.new + outcome.unchanged}. With a new copy: {outcome.new}.")
-    for line in summary(changes(db, since=run.since.isoformat())):
-        say(line)
-    note(credit(db))
+    if found := changes(db, since=run.since.isoformat()):
+        say("\n".join(summary(found)))
+        note(credit(db))
+    elif outcome.unchanged or oldest_compared(db):
+        say("No rule has changed.")
+    else:
+        say("These are the first copies. After an update, pull again to see what changed.")
     run.end()
 
 
 def _report(outcome: Outcome) -> None:
     """Trouble comes last, where it is seen."""
-    kinds = {"Warning": outcome.warnings, "Refused": outcome.refusals, "Failed": outcome.failures}
+    warnings = list(outcome.warnings)
+    if outcome.missing:
+        warnings.append(f"the site does not have these pages: {', '.join(outcome.missing)}")
+    kinds = {"Warning": warnings, "Refused": outcome.refusals, "Failed": outcome.failures}
     for label, messages in kinds.items():
         for message in dict.fromkeys(messages):
             note(f"{label}: {message}")

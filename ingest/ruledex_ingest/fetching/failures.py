@@ -10,7 +10,7 @@ class FetchError(RuledexError):
 
     def __init__(self, url: str, cause: str) -> None:
         super().__init__(f"{url}: {cause}")
-        self.cause = cause
+        self.url, self.cause = url, cause
 
 
 class MissingError(FetchError):

@@ -14,6 +14,7 @@ class Outcome:
     planned: list[str] = field(default_factory=list)  # addresses, in a dry run
     refusals: list[str] = field(default_factory=list)  # where a site said no
     failures: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # the paths of pages
     warnings: list[str] = field(default_factory=list)
 
     def count(self, new: bool) -> str:

@@ -92,7 +92,7 @@ class Visit:
                 new = export.fetch_export(self.downloader, self.site, stamp, tables, progress.step)
                 self.tell(f"{self.site.game} export: {self.outcome.count(new)}")
         for target in targets:
-            result = "not had"
+            result = "not fetched"
             with self._reported(vital=self.site.source == BSDATA):
                 fetched = self.downloader.fetch(target, check)
                 result = self.outcome.count(self.downloader.keep(target, fetched))
@@ -168,7 +168,7 @@ class Visit:
             if isinstance(error, RefusedError | DisallowedError):
                 self._refused(str(error))
             elif isinstance(error, MissingError) and not vital:
-                self.outcome.warnings.append(f"{error}.")
+                self.outcome.missing.append(error.url.removeprefix(self.site.base))
             else:
                 self.outcome.failures.append(f"{error}.")
             troubled = isinstance(error, RefusedError | UnavailableError)
