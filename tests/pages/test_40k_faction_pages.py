@@ -129,3 +129,10 @@ def test_a_shared_tooltip_does_not_carry_one_pages_scope_to_the_next():
     other = named(read(page("factions/necrons/", "Necrons", "", tip)), "DIG IN")
     assert (other.faction, refs(other, "belongs_to")) == ("Necrons", ["Mud Mob"])
     assert named(orks(tip), "DIG IN", tooltip=True) == first
+
+
+def test_the_keywords_that_it_names_are_records_unless_they_might_be_two():
+    tip = "<p>The MUD MOB and GROT keywords are used in the following Orks datasheets:</p>"
+    reading = orks(tip, body=f"{heading(2, 'Fog')}It hides BEAST or BIG RED units, and FLY models.")
+    keywords = [record.name for record in reading.records if record.kind == "keyword"]
+    assert keywords == ["BEAST", "FLY", "MUD MOB", "GROT"]

@@ -106,8 +106,10 @@ def test_labels_alone_give_each_rule_its_sort(faction):
         ("Stumble Tests", "core-rule"),
         ("TIPTOE", "special-rule"),
         ("SMASH THINGS", "mission"),
+        ("ORKS", "keyword"),
+        ("MUD", "keyword"),
     ]
-    assert [record.tooltip for record in faction.records] == [False] * 7 + [True] * 5
+    assert [record.tooltip for record in faction.records] == [False] * 7 + [True] * 7
 
 
 def test_it_is_dated_by_its_books_and_covers_nothing(faction):

@@ -25,6 +25,14 @@ def test_breaks_and_block_elements_end_lines_and_inline_ones_do_not():
     assert said(markup) == ["One bold word.", "Two", "Three", "Four", "Five six"]
 
 
+def test_a_break_in_the_middle_of_a_sentence_is_a_space():
+    assert said("It goes on until the<br>very end.<br>knife<br>fork") == [
+        "It goes on until the very end.",
+        "knife",
+        "fork",
+    ]
+
+
 def test_lists_keep_their_depth_and_their_numbers():
     markup = "<ul><li>Pick:<ol start=3><li><p>a</p></li><li>b</li></ol></li><li></li><li>c</ul>"
     assert said(markup) == ["- Pick:", "  - 3. a", "  - 4. b", "- c"]

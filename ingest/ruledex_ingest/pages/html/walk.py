@@ -14,6 +14,7 @@ from ruledex_kb.limits import MARKUP_DEPTH
 from ruledex_kb.normalise import clean
 
 _LOOSE_PLUS = re.compile(r"(?<=\d) \+(?!\w)")
+_UNFINISHED = re.compile(r"(?:\s[a-z]+){3}\s*$")
 _WIDEST_SPAN = 50
 _WORDS, _INLINE, _BLOCK, _FURNITURE = Role.WORDS, Role.INLINE, Role.BLOCK, Role.FURNITURE
 
@@ -111,7 +112,12 @@ class Walk(Lines):
         self.end_line()
 
     def _break(self, node: Node) -> None:
-        self.end_line()
+        after = node.next
+        rest = (after.text_content or "").lstrip() if after and after.tag == "-text" else ""
+        if rest[:1].islower() and _UNFINISHED.search("".join(self.words[-8:])[-200:]):
+            self.words.append(" ")  # a line end of the printed book, in mid-sentence
+        else:
+            self.end_line()
 
     def _emphasis(self, node: Node) -> None:
         start, held, count = len(self.words), len(self.bold), len(self.blocks)

@@ -6,6 +6,7 @@ from ruledex_ingest.pages.blocks import FLAVOUR, TOOLTIP, Block, Page, PageConte
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k import flattened
 from ruledex_ingest.pages.wh40k.books import Books, is_books_table, read_books
+from ruledex_ingest.pages.wh40k.keywords import named_keywords
 from ruledex_ingest.pages.wh40k.labels import Labels, labels_of
 from ruledex_ingest.pages.wh40k.outline import outline
 from ruledex_ingest.pages.wh40k.records import Records
@@ -51,6 +52,9 @@ def read(page: Page, game: str) -> PageContent:
         and not any(labels.part(b.text) == "books" for b in body)
     ):
         notices.append(Notice(page.name, "warning", _LOST_HEADINGS))
+    if not has_units:
+        for keyword in named_keywords(page.blocks, labels):
+            records.add(keyword)
     tie_uses(records)
     tie_detachments(records)
 
@@ -94,4 +98,4 @@ def _read_top(
         faction.book, faction.version = books.main
         records.add(faction)
         blocks = [block for block in blocks if not block.hints & _LORE]
-    records.unplaced(title, blocks, scope)
+    records.unplaced(f"Opening text of {title}", blocks, scope)

@@ -20,6 +20,7 @@ _TURNS = {
 # The short lines above a rule's text, by the detail that each gives.
 _FACTS = {
     "requisition_points": "cost",
+    "honour_points": "points",
     "roll": "roll",
     "detachment_points": "detachment points",
     "force_disposition": "force disposition",

@@ -53,10 +53,12 @@ def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> list[st
             if not first.link or found[0].url.partition("#")[0] == records.url:
                 _follow_all(found, at_home, by_address.get(found[0].url) if first.link else None)
     # An option is a part of some rule, and stands alone only if that rule is not here.
-    held = {line for record in records.all for line in record.text.split("\n") if options}
+    held = {name_key(alias) for record in records.all for alias in record.aliases}
+    lines = {line for record in records.all for line in record.text.split("\n")} if options else ()
     for tooltip in options:
-        if not any(block.text in held for block in tooltip[1:]):
-            _add(_read(_Tooltip(tooltip), page.faction, records.labels), tooltip[0].link, records)
+        first, *rest = tooltip
+        if name_key(first.text) not in held and not any(block.text in lines for block in rest):
+            _add(_read(_Tooltip(tooltip), page.faction, records.labels), first.link, records)
     return skipped
 
 
