@@ -25,6 +25,7 @@ from ruledex_kb.normalise import name_key, slug
 _FACTION_URL = re.compile(r"/factions/([\w-]+)")
 _TITLE_JOINT = re.compile(r" [–-] |: ")
 _STEP_NUMBER = re.compile(r"^\d+\. ")
+_QUANTITY = re.compile(r"(?:Two|Three|Four|Five|Six) (?!or )")  # says how many, and defines nothing
 _NOTES_SHARE = 0.7  # of a page's text in list items; the full rules pages have under 0.25
 _SHORTEST_TERM = 4
 _OPENING_WORDS = 8
@@ -127,6 +128,7 @@ class _PageReader:
         """The terms that a section lists, but for those that have sections of their own."""
         ruling = takewhile(lambda block: not block.text.startswith("Designer"), body)
         terms = [term_record(*term, self.labels) for term in map(term_of, ruling) if term]
+        terms = [term for term in terms if not _QUANTITY.match(term.text)]
         return [
             term
             for term in terms

@@ -8,7 +8,7 @@ from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_ingest.pages.text import looks_like_heading
 
 _SENTENCE_END = re.compile(r"(?<=[.?])(?<!\be\.g\.)(?<!\bi\.e\.) (?=[A-Z‘“\[])|(?<=\.[”\"’]) ")
-_TERM = re.compile(r"([A-Z][^–.:]{1,40}) – (?=[A-Z])(?!(?:Two|Three|Four|Five|Six) )")
+_TERM = re.compile(r"([A-Z][^–.:]{1,40}) – (?=[A-Z])")
 _MOST_TERM_WORDS = 5
 
 
@@ -29,7 +29,7 @@ def opens_with_lore(blocks: list[Block], labels: Labels) -> bool:
 
 
 def term_of(block: Block) -> tuple[str, str] | None:
-    """The name and the text of a glossary line: `Name – Text`. A count of things defines none."""
+    """The name and the text of a glossary line: `Name – Text`."""
     found = _TERM.match(block.text)
     if not found or looks_like_heading(block.text) or len(found[1].split()) > _MOST_TERM_WORDS:
         return None
