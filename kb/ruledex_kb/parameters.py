@@ -16,8 +16,8 @@ _BRACKETED = re.compile(r"([^(]+)\(([^()]*)")
 _TRAILING = re.compile(rf"(.+) ({VALUE}|[Xx]\+?)")
 _PREFIXED = re.compile(rf"({'|'.join(_TERMS['prefixes'])})[-‐‑– ](.+ {VALUE})", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"[Xx][+\"]?|")
-# A comma outside brackets ends a name, and so does a closing bracket where the comma was left out.
-_SEPARATOR = re.compile(r"[,;](?![^(),]{0,40}(?:,[^(),]{0,40}){0,5}\))|(?<=\))\.? (?=[A-Z])")
+# A comma outside brackets ends a name, as does a full stop or closing bracket printed in its place.
+_SEPARATOR = re.compile(r"[,;](?![^(),]{0,40}(?:,[^(),]{0,40}){0,5}\))|(?:\.|(?<=\))) (?=[A-Z])")
 
 
 class Printed(NamedTuple):

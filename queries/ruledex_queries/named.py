@@ -66,11 +66,14 @@ def run(db: sqlite3.Connection, name: str, parameters: Mapping[str, str]) -> lis
     game = values.get("game") or None
     check_game(db, game)
     # SQL matches the start of a faction's name, but knows no other spelling or sub-faction.
-    if values.get("faction") and len(meant := factions_meant(db, values["faction"], game)) == 1:
-        values["faction"] = meant[0]
-    cursor = db.execute(query.sql, values)
-    heads = [column[0] for column in cursor.description]
-    return [dict(zip(heads, row, strict=True)) for row in cursor]
+    typed = values.get("faction")
+    heads: list[str] = []
+    rows: dict[tuple[Any, ...], None] = {}
+    for faction in factions_meant(db, typed, game) if typed else [""]:
+        cursor = db.execute(query.sql, values | {"faction": faction})
+        heads = [column[0] for column in cursor.description]
+        rows |= dict.fromkeys(map(tuple, cursor))
+    return [dict(zip(heads, row, strict=True)) for row in rows]
 
 
 def _read(path: Path) -> NamedQuery:

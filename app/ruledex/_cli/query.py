@@ -9,14 +9,15 @@ import click
 
 from ruledex._cli import output
 from ruledex._cli.options import connect, db_option, game_option, json_option
-from ruledex._lookup import resolve
+from ruledex._lookup import AmbiguousNameError, resolve
 from ruledex_kb.errors import RuledexError
 from ruledex_queries.credit import credit
-from ruledex_queries.entries import find
 from ruledex_queries.named import NamedQuery, named_queries, named_query, run
 
 # A cell that is longer, such as an FAQ's text, goes under its row.
 _LONGEST_CELL = 60
+# Else the second word of a name that lacks its quotes would be taken for one of these.
+_BY_NAME_ONLY = ("faction", "mode", "game")
 
 
 @click.command("query")
@@ -67,11 +68,11 @@ def command(
 def _parameters(query: NamedQuery, values: tuple[str, ...]) -> dict[str, str]:
     parameters = dict(value.split("=", 1) for value in values if "=" in value)
     in_order = [value for value in values if "=" not in value]
-    free = [name for name in query.parameters if name not in parameters]
+    free = [name for name in query.parameters if name not in (*parameters, *_BY_NAME_ONLY)]
+    if len(free) == 1 and in_order:
+        in_order = [" ".join(in_order)]
     if len(in_order) > len(free):
-        raise RuledexError(
-            f"Too many values. Put a name of several words in quotes: {_usage(query)}"
-        )
+        raise RuledexError(f"Too many values. Quote a name of several words. Use: {_usage(query)}")
     return parameters | dict(zip(free, in_order, strict=False))
 
 
@@ -82,8 +83,12 @@ def _run_as_meant(
     game = parameters.get("game") or None
     meant = {}
     for key in query.required:
-        found = find(db, parameters[key], game)
-        meant[key] = (found[0] if found else resolve(db, parameters[key], game)).name
+        try:
+            meant[key] = resolve(db, parameters[key], game).name
+        except AmbiguousNameError as error:
+            meant[key] = error.choices[0].name
+    # An id stays as it is: its name would bring in its namesakes.
+    meant = {key: name for key, name in meant.items() if "/" not in parameters[key]}
     return run(db, query.name, parameters | meant) if meant else []
 
 

@@ -21,7 +21,7 @@ _CLAUSE_START = re.compile(r".*(?:[.,:;(] ?|\bthen )")
 _CONDITION = re.compile(
     r"\b(?:if|unless|while|whilst|when|whenever|whether|provided|each time|for each|as long as"
     r"|because|after|before|though|would|neither|nor|normally|some|many|most|no)\b"
-    r"|\b(?:not|cannot|never|without|already)\b(?: \w+){0,2} $"
+    r"|\b(?:(?<!are )(?<!is )not|cannot|never|without|already)\b(?: \w+){0,2} $"
     r"|\b(?:that|which|who|must|eligible to|able to)(?: also| all| do| does)? $"
     r"|\b(?:that|which) (?:is|are|has|have|do|does|contains?|includes?)\b.* (?:and|or) $",
     re.IGNORECASE,

@@ -49,6 +49,7 @@ class MentionFinder:
         labels = sorted({**self._cues, **self._hints}, key=len, reverse=True)
         choices = "|".join(re.escape(label).replace(r"\ ", "[ -]") for label in labels)
         self._label = re.compile(rf"[\]’'!]{{0,2}} ({choices})\b(?!-)", re.IGNORECASE)
+        self._shared_armoury = names.shared_armoury
         self._alone = frozenset(terms["alone"])
         self._small_words = frozenset(terms["small_words"])
         self._prefixes = frozenset(map(name_key, terms["prefixes"]))
@@ -197,10 +198,10 @@ class MentionFinder:
 
     def _is_whole(self, cut: Words, mention: Mention) -> bool:
         """Whether this is the whole name of some gear, which has no capitals to tell by."""
-        for index, gap in (
-            (mention.first - 1, cut.gaps[mention.first]),
-            (mention.last + 1, cut.gaps[mention.last + 1]),
-        ):
+        sides = [(mention.first - 1, cut.gaps[mention.first])]
+        if self._shared_armoury:  # elsewhere a unit's longer names are all known, and found first
+            sides.append((mention.last + 1, cut.gaps[mention.last + 1]))
+        for index, gap in sides:
             if gap == " " and 0 <= index < len(cut.words):
                 word = cut.words[index].lower()
                 if not (

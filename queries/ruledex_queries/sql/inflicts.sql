@@ -10,6 +10,7 @@ with wanted as (
     and (id = :status or name = :status collate nocase or key = replace(replace(replace(replace(replace(
         lower(:status), '(x)', ''), ' ', ''), '-', ''), '''', ''), '’', ''))
 ),
+statuses as materialized (select key from entries where sort = 'status'),
 direct as (
     select distinct l.source_id as id, s.key as status
     from links l
@@ -23,14 +24,14 @@ causes (id, rule_id, value) as (
     select l.source_id, l.target_id, l.parameter
     from direct cross join links l on l.target_id = direct.id and l.type in ('has', 'grants')
     -- A rule whose X is a status, such as Shock (Pinned), inflicts that one alone.
-    where lower(coalesce(l.parameter, '')) not in (
-        select key from entries where sort = 'status' and key != direct.status)
+    where instr(lower(l.parameter), direct.status)
+    or not exists (select 1 from statuses where instr(lower(l.parameter), statuses.key))
     union
     select l.source_id, l.target_id, l.parameter
     from entries s
-    cross join entries r on r.game = s.game and r.kind = 'rule' and r.sort = 'special-rule'
+    cross join entries r on r.game = s.game and r.kind = 'rule' and r.name glob '*(X)'
     cross join links l on l.target_id = r.id and l.type in ('has', 'grants')
-    where s.id in wanted and s.sort = 'status' and lower(l.parameter) = s.key
+    where s.id in wanted and s.sort = 'status' and instr(lower(l.parameter), s.key)
 )
 select e.id, e.name, iif(e.kind = 'rule', e.sort, e.kind) as what, r.name as through,
     group_concat(distinct causes.value) as value, e.faction, e.game

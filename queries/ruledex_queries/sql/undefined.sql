@@ -2,7 +2,7 @@
 -- The names that current entries list and that no source defines, the most used first.
 -- @game? Only this game, such as heresy3.
 
-select min(u.name) as name, u.type, count(distinct e.id) as entries, e.game, min(e.id) as example
+select min(u.name) as name, u.type, count(distinct e.id) as entries, e.game, min(e.name) as example
 from unresolved u cross join entries e on e.id = u.source_id
 where e.status = 'current' and :game in ('', e.game)
 group by e.game, u.type,
