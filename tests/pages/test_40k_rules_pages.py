@@ -105,7 +105,8 @@ def test_a_tooltip_reads_like_the_rule_that_it_repeats(rules):
 
 def test_another_pages_stratagem_never_passes_for_a_core_one():
     reading = read(page(CORE, "Core Rules", BODY, stratagem("HIDE", "Mud Mob – Epic Deed")))
-    assert named(reading, "HIDE").detachment == "Mud Mob"
+    assert "HIDE" not in [record.name for record in reading.records]
+    assert "Mud Mob" in reading.notices[0].message
 
 
 @pytest.mark.parametrize(

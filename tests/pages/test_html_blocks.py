@@ -76,6 +76,10 @@ def test_furniture_is_left_out():
     assert said(markup) == ["Rule."]
 
 
+def test_a_script_that_makes_tooltips_is_not_one():
+    assert said("""<script>add('<div class="tooltip_templates">x')</script>Rule.""") == ["Rule."]
+
+
 def test_a_run_of_hidden_copies_of_a_keyword_is_one_keyword():
     copy = '<span style="display:none" class="snFl A"><span class="kwb">ORKS</span></span>'
     assert said(f"One {copy * 3} unit, two {copy * 2} units.") == ["One ORKS unit, two ORKS units."]

@@ -20,8 +20,7 @@ _LONGEST_REMEMBERED = 200_000
 
 def parse(document: Document) -> Page:
     """The blocks of a page, without its menus and adverts. Pages share their tooltips' blocks."""
-    # Tooltips are most of a page, and the same on each, but for their numbers.
-    main, *tooltips = document.text.split(selectors.TOOLTIPS_START)
+    main, *tooltips = _split(document.text)
     try:
         tree = _tree(main)
         blocks = _blocks(tree)
@@ -35,6 +34,15 @@ def parse(document: Document) -> Page:
     title = tree.css_first("head > title")
     text = clean(title.text()) if title else ""
     return Page(document.name, Form.HTML, blocks, text, _address(tree, main))
+
+
+def _split(markup: str) -> list[str]:
+    """Tooltips are most of a page, and the same on each but for their numbers, so each is parsed
+    by itself and remembered. A script that quotes their start tag rules that short cut out.
+    """
+    parts = markup.split(selectors.TOOLTIPS_START)
+    quoted = any(part.rfind("<script") > part.rfind("</script") for part in parts[:-1])
+    return [markup] if quoted else parts
 
 
 def _tooltip(markup: str) -> list[Block]:

@@ -46,7 +46,7 @@ def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> list[st
         elif hints.OPTION in first.hints:
             options.append(tooltip)
         elif shared := _read(_Tooltip(tooltip), page.faction, records.labels):
-            if why := _why_stale(shared[0], page, detachments, records.labels):
+            if why := _why_left_out(shared[0], page, detachments, records.labels):
                 skipped.append(f"the tooltip of {shared[0].name} {why}")
                 continue
             found = _add(shared, first.link, records)
@@ -62,10 +62,12 @@ def read_tooltips(blocks: list[Block], records: Records, page: Scope) -> list[st
     return skipped
 
 
-def _why_stale(record: Record, page: Scope, detachments: set[str], labels: Labels) -> str:
+def _why_left_out(record: Record, page: Scope, detachments: set[str], labels: Labels) -> str:
     """The site keeps tooltips of rules that it no longer prints, and links to them by name."""
     if record.kind is Kind.STRATAGEM and labels.line["earlier_edition"].match(record.text):
         return "is left over from an earlier edition"
+    if record.detachment and not record.faction:
+        return f"is for {record.detachment}, and this page does not say whose that is"
     foreign = record.detachment and name_key(record.detachment) not in detachments
     if foreign and detachments and record.faction == page.faction:
         return f"is for {record.detachment}, which is not among this page's detachments"
