@@ -30,3 +30,4 @@ LIST_LINE_CHARACTERS = 2_000
 CATALOGUE_ENTRY_LINKS = 20_000  # followed from one unit; the largest real one needs under 2,000
 QUERY_DEPTH = 20
 ALIASES_BYTES = 1 * MEGABYTE
+TREE_DEPTH = 10
