@@ -46,8 +46,8 @@ TABLES = {
     ],
     "Abilities": [
         "id|name|legend|faction_id|description",
-        '000008339|Deadly Demise|||<div class="abName">DEADLY DEMISE</div><p class="ShowFluff">Bang.'
-        '</p>It may burst.<ul class="redSquare"><li>Bursts.</li></ul></div>',
+        '000008339|Deadly Demise|||<div class="abName">DEADLY DEMISE</div><p class="ShowFluff">'
+        'Bang.</p>It may burst.<ul class="redSquare"><li>Bursts.</li></ul></div>',
         "000003676|Waaagh!||ORK|Everyone runs.",
     ],
     "Datasheets_keywords": [

@@ -3,10 +3,10 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from export_tables import TABLES, documents, named, published, read, resaved, warnings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from export_tables import TABLES, documents, named, published, read, resaved, warnings
 from ruledex_ingest.readers.export import READER
 from ruledex_kb.errors import RuledexError
 

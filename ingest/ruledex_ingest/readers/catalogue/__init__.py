@@ -7,7 +7,7 @@ from posixpath import commonpath, dirname
 from ruledex_ingest.documents import Document, Reader
 from ruledex_ingest.readers.catalogue.detachments import Detachments
 from ruledex_ingest.readers.catalogue.files import attribute, is_catalogue, number, parse, parts
-from ruledex_ingest.readers.catalogue.library import Catalogue, Library
+from ruledex_ingest.readers.catalogue.library import ENTRY, Catalogue, Library
 from ruledex_ingest.readers.catalogue.options import Resolver, TangledError
 from ruledex_ingest.readers.catalogue.profiles import Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
@@ -59,6 +59,11 @@ def _read_system(catalogues: list[Catalogue], game: str | None) -> Reading:
         raise RuledexError(f"{reading.source.name}: a detachment has too many links") from error
     read_units(resolver, profiles, rules, armies, reading)
     reading.records += [*armies.records, *rules.finish()]
+    if left_out := sum(
+        node.left_out and node.tag == ENTRY for one in catalogues for node in one.nodes
+    ):
+        message = f"{left_out} entries that only drive list builders or keep a campaign's records"
+        reading.notices.append(Notice(reading.source.name, "skipped", message))
     files = {record.faction: record.file for record in reversed(reading.records) if record.faction}
     for name, file in sorted(files.items()):
         reading.records.append(

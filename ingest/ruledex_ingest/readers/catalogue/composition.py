@@ -42,12 +42,12 @@ def choices(library: Library, root: Option) -> str:
 def _choices(library: Library, holder: Option, model: str, seen: set[Option]) -> Iterator[str]:
     """A line for each group of options, and one for a model's loose ones."""
     seen.add(holder)
-    model = holder.name if holder.type == "model" else model
+    model = holder.name if holder.type == "model" and len(seen) > 1 else model
     offered = [one for one in holder.options if one.most and (one.options or one.infos)]
     lists = [one for one in offered if _is_shared_list(library, one)]
     free = [one for one in offered if one in lists or (one.type == "upgrade" and not one.least)]
     if free and not (len(free) == 1 and holder.least and holder.type == "group" and not lists):
-        heading = holder.name.rstrip(": ") if holder.type == "group" else ""
+        heading = holder.name.rstrip(":. ") if holder.type == "group" else ""
         if library.named("labels", heading) or heading == free[0].name:
             heading = ""
         label = ", ".join(filter(None, (model, heading)))

@@ -136,7 +136,8 @@ class Datasheet:
         for key, printed in option.categories.items():
             name = library.category_name(key, printed)
             listed = library.data["categories_are_keywords"] or library.named("keywords", name)
-            if name and listed and not library.named("not_keywords", name):
+            hidden = key in library.by_id and library.by_id[key].hidden
+            if name and listed and not hidden and not library.named("not_keywords", name):
                 name = library.without("keyword_affixes", name)
                 if name not in held:
                     self._unit.refs.append(Ref(LinkType.HAS, name, Kind.KEYWORD, context=model))

@@ -97,7 +97,8 @@ class Detachments:
         name = library.as_printed(entry.name)
         if not name:
             return
-        record = Record(Kind.DETACHMENT, name, faction=faction, mode=mode, key=library.key(entry))
+        record = Record(Kind.DETACHMENT, name, faction=faction, mode=mode)
+        record.key = f"detachment/{library.key(entry)}"
         for cost in parts(entry.raw, "costs"):
             if library.named("detachment_points", attribute(cost, "name")) and number(cost):
                 record.details["detachment points"] = f"{number(cost):g}"
@@ -140,7 +141,8 @@ class Detachments:
         record.text = "\n".join([record.text, *(f"{one.name}: {one.text}" for one in more)])
         if not name_key(record.name).startswith(name_key(entry.name)):
             record.name = library.as_printed(entry.name) or record.name
-        record.kind, record.key, record.mode = Kind.ENHANCEMENT, library.key(entry), mode
+        record.kind, record.mode = Kind.ENHANCEMENT, mode
+        record.key = f"enhancement/{library.key(entry)}"
         record.faction = entry.catalogue.faction
         costs = parts(entry.raw, "costs")
         record.cost = round(

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from ruledex_ingest.documents import Document
 from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, parts
@@ -21,6 +20,7 @@ _CHOICES = {"selectionEntries": ENTRY, "selectionEntryGroups": GROUP, "entryLink
 _INFOS = {"profiles": PROFILE, "rules": RULE, "infoGroups": INFO_GROUP, "infoLinks": INFO_LINK}
 _SHARED = {f"shared{key[0].upper()}{key[1:]}": tag for key, tag in (_CHOICES | _INFOS).items()}
 _LISTS = _CHOICES | _INFOS | _SHARED | {"categoryEntries": CATEGORY}
+_LEAVES = (PROFILE, RULE, INFO_LINK)
 _ORDER = {kind: position for position, kind in enumerate(_LISTS)}
 
 
@@ -69,20 +69,21 @@ class Catalogue:
         self.root = Node(raw, "root", self, None)
         self.nodes: list[Node] = []
         self.by_id: dict[str, Node] = {}
+        self._index(self.root, 0)
 
-    def index(self, node: Node, is_plumbing: Callable[[str], bool], depth: int = 0) -> None:
+    def _index(self, node: Node, depth: int) -> None:
         if depth > limits.MARKUP_DEPTH:
             raise RuledexError(f"{self.document.name}: this catalogue is nested too deeply")
         for kind in sorted(_LISTS.keys() & kinds(node.raw), key=_ORDER.__getitem__):
             tag = _LISTS[kind]
             children = [Node(raw, tag, self, node) for raw in parts(node.raw, kind)]
             for child in children:
-                child.left_out = node.left_out or is_plumbing(child.name)
                 self.nodes.append(child)
+                if child.id in self.by_id or not child.id:  # links go to the first
+                    child.id = f"{child.id}#{len(self.nodes)}"
                 self.by_id[child.id] = child
-                if tag not in (PROFILE, RULE, INFO_LINK):
-                    child.left_out |= is_plumbing(content(child.raw, "comment"))
-                    self.index(child, is_plumbing, depth + 1)
+                if tag not in _LEAVES:
+                    self._index(child, depth + 1)
             if kind in _CHOICES:
                 node.choices = [*node.choices, *children]
             elif kind in _INFOS:
@@ -107,7 +108,7 @@ class Library:
         self.by_id: dict[str, Node] = {}
         self._names: dict[str, dict[str, str]] = defaultdict(dict)
         for catalogue in catalogues:
-            catalogue.index(catalogue.root, partial(self.named, "plumbing"))
+            self._mark_plumbing(catalogue)
             catalogue.faction = self._faction(catalogue)
             own_name = self.without("faction_affixes", catalogue.name)
             if catalogue.faction and name_key(own_name) not in name_key(catalogue.faction):
@@ -136,11 +137,8 @@ class Library:
         return self._printed[name]
 
     def category_name(self, key: str, as_linked: str) -> str:
-        """Empty for a category that only list builders see."""
-        category = self.by_id.get(key)
-        if category is None:
-            return plain_name(as_linked)
-        return "" if category.hidden else plain_name(category.name)
+        """The link's own name for it stands in where its file is missing."""
+        return plain_name(self.by_id[key].name if key in self.by_id else as_linked)
 
     def without(self, what: str, name: str) -> str:
         return self._patterns[what].sub("", name).strip()
@@ -167,13 +165,23 @@ class Library:
     def cite(self, record: Record, node: Node) -> Record:
         """Says where a record stood. A page is that of the nearest entry that gives one."""
         record.file, record.place = node.catalogue.document.name, f"id {node.id}"
-        for holder in (node, *node.ancestors()):
+        holder: Node | None = node
+        while holder and not (holder.raw.get("page") or holder.raw.get("publicationId")):
+            holder = holder.parent
+        if holder:
             book = self._names["publications"].get(attribute(holder.raw, "publicationId"), "")
-            page = plain_name(attribute(holder.raw, "page"))
-            if book or page:
-                record.book, record.page = "" if self.named("not_books", book) else book, page
-                break
+            record.book = "" if self.named("not_books", book) else book
+            record.page = plain_name(attribute(holder.raw, "page")).lstrip("pg. ")
         return record
+
+    def _mark_plumbing(self, catalogue: Catalogue) -> None:
+        for node in catalogue.nodes:  # each after its parent
+            comment = "" if node.tag in _LEAVES else content(node.raw, "comment")
+            node.left_out = (
+                bool(node.parent and node.parent.left_out)
+                or self.named("plumbing", node.name)
+                or (bool(comment) and self.named("plumbing", comment))
+            )
 
     def _faction(self, catalogue: Catalogue) -> str:
         known = self.known_faction(catalogue.name)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, number, parts
+from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, number, parts
 from ruledex_ingest.readers.catalogue.library import Library
 from ruledex_kb import limits
 
@@ -21,6 +21,7 @@ _COMPARISONS = {
     "equalTo": operator.eq,
     "notEqualTo": operator.ne,
 }
+_MEMBERS = ("conditions", "conditionGroups", "localConditionGroups")
 _ARMY = ("roster", "force", "primary-catalogue")
 _FIRST_NUMBER = re.compile(r"-?\d{1,9}")
 _LONGEST_VALUE = 20_000
@@ -113,20 +114,23 @@ class Situation:
             return False
         decisive = kind == "or"  # the one answer that settles it
         verdict: bool | None = not decisive
-        for holds in self._members(raw, depth):
-            if holds is decisive:
-                return decisive
-            verdict = None if holds is None else verdict
+        for member in kinds(raw):
+            for part in parts(raw, member) if member in _MEMBERS else ():
+                if member == "conditions":
+                    holds = self._condition(part)
+                elif member == "conditionGroups":
+                    holds = self._group(part, depth + 1)
+                else:
+                    holds = self._has_earlier_copies(part)
+                if holds is decisive:
+                    return decisive
+                verdict = None if holds is None else verdict
         return verdict
 
-    def _members(self, raw: Raw, depth: int) -> Iterator[bool | None]:
-        yield from map(self._condition, parts(raw, "conditions"))
-        for group in parts(raw, "conditionGroups"):
-            yield self._group(group, depth + 1)
-        for local in parts(raw, "localConditionGroups"):
-            compare = _COMPARISONS.get(attribute(local, "type"))
-            before = any(one.get("type") == "before" for one in parts(local, "conditions"))
-            yield bool(compare and compare(self.earlier_copies * before, number(local)))
+    def _has_earlier_copies(self, raw: Raw) -> bool:
+        compare = _COMPARISONS.get(attribute(raw, "type"))
+        before = any(one.get("type") == "before" for one in parts(raw, "conditions"))
+        return bool(compare and compare(self.earlier_copies * before, number(raw)))
 
     def _condition(self, raw: Raw) -> bool | None:
         kind = attribute(raw, "type")

@@ -76,6 +76,13 @@ class Muster:
         ):
             if more := max(0, min(lacking, self._span(child)[1] - shares[child])):
                 self.chosen.add(child)
+                if (
+                    self.usual
+                    and child.cheapest > 0
+                    and not child.has_models
+                    and not _is_default(group, child)
+                ):
+                    continue  # it must be bought, so it is no part of the usual wargear
                 shares[child] += more
                 lacking -= more
         spare, taken = most - sum(shares.values()), 0
@@ -92,6 +99,10 @@ class Muster:
         return max(self._span(option)[0], inner)
 
     def _rank(self, group: Option, option: Option) -> tuple[float, ...]:
-        unusual = group.default_id not in option.ids and not option.preset
+        unusual = not _is_default(group, option)
         order = (unusual, option.cheapest) if self.usual else (option.cheapest, unusual)
         return option is not self.favourite, *order, not option.least
+
+
+def _is_default(group: Option, option: Option) -> bool:
+    return group.default_id in option.ids or option.preset > 0

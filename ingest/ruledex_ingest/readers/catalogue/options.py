@@ -33,7 +33,9 @@ class Info:
     name: str  # with the value of X, if a link gives it
     type: str = ""  # of a profile
     cells: dict[str, str] = field(default_factory=dict)
-    shape: str = ""  # kept here once it has been worked out
+    # Kept here once worked out, since many units share one profile.
+    shape: str = ""
+    stats: dict[str, str] | None = None
 
 
 @dataclass(slots=True, eq=False)

@@ -53,6 +53,11 @@ class Profiles:
         return MODEL if stats and on_model else PROSE
 
     def stats(self, info: Info) -> dict[str, str]:
+        if info.stats is None:
+            info.stats = self._stats(info)
+        return dict(info.stats)
+
+    def _stats(self, info: Info) -> dict[str, str]:
         stats = {}
         for printed, cell in info.cells.items():
             head, value = self._heads.get(printed.lower(), printed), plain_name(cell)

@@ -110,7 +110,7 @@ class Rules:
         for pattern, sort in data["named_sorts"].items():
             if shape == PROSE and (found := re.fullmatch(pattern, record.name, re.IGNORECASE)):
                 record.name, record.sort = found[1], sort
-        return record if record.text and record.name else None
+        return record if record.name and record.text not in ("", record.name) else None
 
     def _add_weapons(self, node: Node) -> None:
         holder = node.parent if node.parent and node.parent.tag == ENTRY else None

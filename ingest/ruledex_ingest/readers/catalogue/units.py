@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ruledex_ingest.datasheets import ref_to
 from ruledex_ingest.readers.catalogue.costs import prices
 from ruledex_ingest.readers.catalogue.datasheet import Datasheet
 from ruledex_ingest.readers.catalogue.detachments import Detachments
@@ -13,9 +14,15 @@ from ruledex_ingest.readers.catalogue.options import Option, Resolver, TangledEr
 from ruledex_ingest.readers.catalogue.profiles import MODEL, Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
 from ruledex_ingest.readers.catalogue.wording import plain_name
-from ruledex_kb.model import Kind, LinkType, Notice, Reading, Record, Ref
+from ruledex_kb.model import Kind, LinkType, Notice, Reading, Record, Ref, Sort
+from ruledex_kb.normalise import name_key, slug
 
 _TANGLED = "its links are nested too deeply, or are too many"
+_STANDS_IN = re.compile(
+    r"if a character (?:unit|model)[^.]{0,60}? attached to "
+    r"(?:an? )?([^.]{1,100}?)(?: unit)?, it can",
+    re.IGNORECASE,
+)
 _TAG = re.compile(r"\[([^\[\]]+)\]$")
 
 
@@ -25,14 +32,8 @@ def read_units(
     library = resolver.library
     units: list[tuple[Record, Option, Node]] = []
     for entry, links in _offered(library).items():
-        link = min(links, key=lambda link: _distance(link, entry))
         try:
-            root = resolver.resolve(link, entry, link.catalogue.id)
-            infos = (info for option in root.walk() for info in option.infos)
-            is_unit = root.type != "upgrade" or any(profiles.shape(one) == MODEL for one in infos)
-            if is_unit and root.name:
-                unit = _unit(resolver, root, link, links)
-                units.append((unit, root, link))
+            units += _versions(resolver, profiles, entry, links)
         except TangledError:
             _skip(reading, entry, _TANGLED)
     _tell_apart(library, [(unit, root.node) for unit, root, _ in units])
@@ -48,6 +49,44 @@ def read_units(
             continue
         unit.refs += armies.enhancements_of(root, link.catalogue.id)
         reading.records += [unit, *own]
+    _extend_leaders(reading.records)
+
+
+def _versions(
+    resolver: Resolver, profiles: Profiles, entry: Node, links: list[Node]
+) -> Iterator[tuple[Record, Option, Node]]:
+    """An ally is one unit. One that takes on each army's faction is a unit of each."""
+    links = sorted(links, key=lambda link: _distance(link, entry))
+    armies = {link.catalogue.faction: link for link in reversed(links)}
+    shared = not entry.catalogue.faction and not entry.catalogue.is_system and len(armies) > 1
+    seen = set()
+    for link in [one for one in links if one in armies.values()] if shared else links[:1]:
+        root = resolver.resolve(link, entry, link.catalogue.id)
+        infos = (info for option in root.walk() for info in option.infos)
+        if not root.name or (root.type == "upgrade" and MODEL not in map(profiles.shape, infos)):
+            return
+        unit = _unit(resolver, root, link, links)
+        if unit.faction not in seen:
+            seen.add(unit.faction)
+            unit.key += f"/{slug(unit.faction)}" * shared
+            yield unit, root, link
+
+
+def _extend_leaders(records: list[Record]) -> None:
+    """Some units say that they can be led by whoever can lead another."""
+    leaders: dict[str, list[Record]] = defaultdict(list)
+    units = {record.key: record for record in records if record.kind == Kind.UNIT}
+    for unit in units.values():
+        for ref in unit.refs:
+            if ref.type == LinkType.LEADS:
+                leaders[name_key(ref.name)].append(unit)
+    for record in records:
+        stands_in = _STANDS_IN.match(record.text) if record.sort == Sort.ABILITY else None
+        if stands_in and (led := units.get(record.key.rsplit("/", 2)[0])):
+            for name in re.split(r", | or ", stands_in[1]):
+                for leader in leaders[name_key(name)]:
+                    if leader.faction == led.faction:
+                        leader.refs.append(ref_to(led, LinkType.LEADS))
 
 
 def _skip(reading: Reading, entry: Node, why: str) -> None:
@@ -137,25 +176,18 @@ def _faction(library: Library, root: Option, links: list[Node]) -> str:
     home = root.node.catalogue
     if home.faction and not home.is_library:
         return home.faction
-    names = (
-        library.by_id[key].name if key in library.by_id else name
-        for key, name in root.categories.items()
-    )
+    names = (library.category_name(key, name) for key, name in root.categories.items())
     claimed = [
         library.known_faction(name) for name in names if library.named("keyword_affixes", name)
     ]
-    offering = [link.catalogue.faction for link in links]
-    candidates = [faction for faction in claimed if faction] or [home.faction, *offering]
-    return (
-        home.faction
-        if home.faction in candidates and home.faction
-        else next(filter(None, candidates), "")
-    )
+    if home.faction in claimed and home.faction:
+        return home.faction
+    offering = (link.catalogue.faction for link in links)
+    return next(filter(None, (*claimed, home.faction, *offering)), "")
 
 
 def _role(library: Library, node: Node) -> str:
     for link in parts(node.raw, "categoryLinks"):
         if attribute(link, "primary") == "true":
-            category = library.by_id.get(attribute(link, "targetId"))
-            return plain_name(category.name if category else attribute(link, "name"))
+            return library.category_name(attribute(link, "targetId"), attribute(link, "name"))
     return ""

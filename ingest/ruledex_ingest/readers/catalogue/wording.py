@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from ruledex_kb.normalise import clean
 
-_EMPHASIS = re.compile(r"\*\*+|\^\^|</?(?:ins|u|b|i)>")
+_EMPHASIS = re.compile(r"\*\*|\^\^|</?(?:ins|u|b|i)>")
 # One star alone marks a footnote; a pair around words is italics.
-_ITALICS = re.compile(r"(?<![\w*+])\*(?=[^\W\d])([^*\n]+)(?<=\S)\*(?![\w*])")
-_BULLET = re.compile(r"(?:[■▪•●◦▫➤]|[-–*](?=\s))\s*")
+_ITALICS = re.compile(r'(?<![\w*+"\]])\*(?=[^\s*])([^*]+)\*(?![\w*])')
+_BULLET = re.compile(r"(?:[■▪•●◦▫➤]|[-–*](?=\s)|-(?=[A-Z][a-z]))\s*")
 _INNER_BULLET = re.compile(r"(?=[■▪•])")
 _TABLE_RULE = re.compile(r"[-|: ]+")
 
@@ -20,16 +20,15 @@ def plain_name(printed: str) -> str:
     return clean(printed).lstrip("➤ ")
 
 
+@lru_cache(maxsize=1 << 12)
 def plain_text(printed: str) -> str:
     text = _ITALICS.sub(r"\1", _EMPHASIS.sub("", printed))
     lines = []
     for line in _INNER_BULLET.sub("\n", text).split("\n"):
         line = clean(line)
         if bullet := _BULLET.match(line):
-            line = (
-                line[bullet.end() :]
-                and ("  - " if line[0] in "◦▫" else "- ") + line[bullet.end() :]
-            )
+            indent, item = "  " * (line[0] in "◦▫"), line[bullet.end() :]
+            line = item and f"{indent}- {item}"
         elif line.startswith("|"):
             line = " | ".join(cell.strip() for cell in line.strip("|").split("|"))
         if line and not _TABLE_RULE.fullmatch(line):

@@ -1,0 +1,149 @@
+import pytest
+
+from catalogue_trees import (
+    FORTY_K,
+    HERESY,
+    STATS,
+    TENTH,
+    as_xml,
+    catalogue,
+    condition,
+    entry,
+    link,
+    modifier,
+    profile,
+    read,
+    rule,
+    system,
+)
+from export_tables import listed, named, warnings
+from ruledex_kb.model import Price
+
+
+@pytest.fixture(scope="module")
+def reading():
+    return read(*FORTY_K)
+
+
+def test_xml_and_json_in_any_order_give_the_same_reading(reading):
+    assert read(*reversed(FORTY_K), save=as_xml) == reading
+    assert (reading.source.game, reading.source.date) == ("wh40k10ed", "2026-06-14")
+
+
+def test_a_unit_that_two_armies_offer_is_one_unit_of_its_own_faction(reading):
+    raiders = named(reading, "Night Raiders")
+    assert (raiders.faction, raiders.legends, raiders.abridged) == ("Drukhari", True, True)
+
+
+def test_a_stat_line_has_the_games_heads_and_the_invulnerable_save(reading):
+    raiders = named(reading, "Night Raiders")
+    assert list(raiders.profiles[0].stats) == ["M", "T", "Sv", "W", "Ld", "OC", "InSv"]
+    assert raiders.details["invulnerable save"] == "5+ in the dark"
+
+
+def test_a_unit_is_priced_at_each_size(reading):
+    assert named(reading, "Night Raiders").prices == [
+        Price("5 models", 60),
+        Price("10 models", 110),
+    ]
+
+
+def test_the_default_weapon_is_carried_and_the_others_may_be_taken(reading):
+    raiders = named(reading, "Night Raiders")
+    assert listed(raiders, "equipped_with") == ["Dart gun"]
+    assert listed(raiders, "may_take") == ["Ray gun"]
+    assert [mode.name for mode in named(reading, "Ray gun").profiles] == ["low", "high"]
+
+
+def test_a_unit_has_neither_plumbing_nor_the_rules_that_it_only_mentions(reading):
+    has = listed(named(reading, "Night Raiders"), "has")
+    assert has == ["Drukhari", "Infantry", "Lurk", 'Scouts 7"']
+    assert not {"Old Scar", "Show/Hide Options"} & {record.name for record in reading.records}
+
+
+def test_text_has_no_marks_of_emphasis(reading):
+    assert named(reading, "Lurk").text == "Pick one:\n- Hide\n- Seek"
+
+
+def test_a_rule_keeps_its_alias_book_and_page(reading):
+    scouts = named(reading, "Scouts")
+    assert (scouts.aliases, scouts.book, scouts.page) == (["Scout"], "Core Rules", "39")
+
+
+def test_a_leader_names_its_units_and_enhancements(reading):
+    chief = named(reading, "Raid Chief")
+    assert (listed(chief, "leads"), listed(chief, "may_use")) == (["NIGHT RAIDERS"], ["Cloak"])
+
+
+def test_a_detachment_is_of_the_army_and_game_mode_that_are_shown_it(reading):
+    assert named(reading, "Dawn Host").faction == "Aeldari"
+    assert named(reading, "Hull Cutters").mode == "Boarding Actions"
+    for name in ("Long Shadows", "Cloak"):
+        assert named(reading, name, faction="Drukhari").detachment == "Dusk Raid"
+
+
+def test_missing_files_give_a_warning_and_the_right_game():
+    reading = read(FORTY_K[1], catalogue("Orks", TENTH, catalogueLinks=[link("Unaligned Forces")]))
+    assert (reading.source.game, reading.partial) == ("wh40k10ed", True)
+    assert "the game system file; Unaligned Forces" in warnings(reading)
+    assert named(reading, "Night Raiders").cost == 60
+
+
+def test_later_copies_of_a_unit_can_cost_more():
+    third = {"type": "atLeast", "value": 2, "conditions": [condition("before", 1, "any")]}
+    dearer = modifier("increment", "pts", 10) | {
+        "conditionGroups": [{"localConditionGroups": [third]}]
+    }
+    walker = entry("Walker", "model", 100, modifiers=[dearer])
+    assert named(read(catalogue("Orks", TENTH, selectionEntries=[walker])), "Walker").prices == [
+        Price("1 model", 100, "YOUR 1ST TO 2ND UNITS COST"),
+        Price("1 model", 110, "YOUR 3RD+ UNIT COSTS"),
+    ]
+
+
+def test_a_heresy_unit_pays_for_its_compulsory_models_and_shares_its_weapons():
+    stats = {"R": "24", "FP": "1", "RS": "6", "AP": "4", "D": "1"}
+    modes = [profile(f"Sun gun ({mode})", "Ranged Weapon", **stats) for mode in ("Low", "High")]
+    trooper = entry(
+        "Trooper",
+        "model",
+        10,
+        least=9,
+        most=19,
+        profiles=[profile("Trooper", "Profile", Type="Infantry (Heavy)", M="7", WS="4", INV="-")],
+        entryLinks=[link("Sun gun")],
+    )
+    line = link("Line (X)", modifiers=[modifier("set", "name", "Line (2)")])
+    squad = entry("Wall Squad", "unit", 20, selectionEntries=[trooper], infoLinks=[line])
+    armoury = [entry("Sun gun", least=1, profiles=modes)]
+    reading = read(
+        system(HERESY, sharedRules=[rule("Line (X)", '"Holds ground."\nScore X more.')]),
+        catalogue("Weapons", HERESY, library=True, sharedSelectionEntries=armoury),
+        catalogue("   VII - Imperial Fists", HERESY, selectionEntries=[squad]),
+    )
+    unit = named(reading, "Wall Squad", faction="Legiones Astartes")
+    assert unit.prices == [Price("9 models", 110), Price("each additional Trooper", 10, "", True)]
+    assert listed(unit, "has") == ["Imperial Fists", "Line (2)", "Infantry", "Heavy"]
+    assert len(named(reading, "Sun gun", owner="", faction="").profiles) == 2
+    assert named(reading, "Line (X)", summary="Holds ground.").text == "Score X more."
+
+
+def test_a_game_never_seen_builds_under_its_own_name():
+    cutlass = entry(
+        "Cutlass", least=1, profiles=[profile("Cutlass", "Melee Weapon", A="2", S="3", D="1")]
+    )
+    pirate = entry(
+        "Pirate",
+        "model",
+        12,
+        selectionEntries=[cutlass],
+        profiles=[profile("Pirate", "Crew", **STATS)],
+    )
+    reading = read(
+        system("sea", "Salt & Sail", sharedRules=[rule("Swim", "Do not sink.")]),
+        catalogue("Buccaneers", "sea", selectionEntries=[pirate]),
+    )
+    assert (reading.source.game, reading.source.game_title) == ("salt-sail", "Salt & Sail")
+    assert named(reading, "Pirate", faction="Buccaneers", cost=12).profiles[0].stats == STATS
+    assert named(reading, "Cutlass", owner="Pirate").sort == "melee"
+    assert named(reading, "Swim").text == "Do not sink."
