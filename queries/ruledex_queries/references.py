@@ -4,9 +4,13 @@ import json
 import sqlite3
 from dataclasses import dataclass, field
 
+from ruledex_kb.errors import RuledexError
+from ruledex_kb.limits import TREE_DEPTH
+from ruledex_kb.model import Kind, LinkType
 from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
 from ruledex_queries.factions import factions_meant
 
+DIRECTIONS = ("out", "in", "both")
 OUTGOING_LABELS = {
     "belongs_to": "Belongs to",
     "has": "Has",
@@ -48,6 +52,35 @@ class Branch(Reference):
     """A reference in a tree, with those that lead on from its entry."""
 
     children: list["Branch"] = field(default_factory=list)
+
+
+def around(
+    db: sqlite3.Connection,
+    entry_id: str,
+    direction: str = "both",
+    depth: int | None = None,
+    *,
+    type: str | None = None,
+    kind: str | None = None,
+    faction: str | None = None,
+) -> tuple[list[Reference], list[Reference]]:
+    """The outgoing and the incoming references. With a depth, only the outgoing, as a tree."""
+    for name, value, choices in (
+        ("direction", direction, DIRECTIONS),
+        ("type", type, tuple(LinkType)),
+        ("kind", kind, tuple(Kind)),
+    ):
+        if value is not None and value not in choices:
+            raise RuledexError(f"{name} is one of {', '.join(choices)}, not {value!r}.")
+    filters = {"type": type, "kind": kind, "faction": faction}
+    if depth is not None:
+        if direction == "in" or not 1 <= depth <= TREE_DEPTH:
+            raise RuledexError(f"depth is 1 to {TREE_DEPTH}, and follows outgoing references only.")
+        return list(tree(db, entry_id, depth, **filters)), []
+    return (
+        [] if direction == "in" else outgoing(db, entry_id, **filters),
+        [] if direction == "out" else incoming(db, entry_id, limit=None, offset=0, **filters),
+    )
 
 
 def outgoing(

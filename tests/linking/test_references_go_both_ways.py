@@ -1,7 +1,10 @@
 import csv
 import json
 
-from ruledex_queries.references import incoming, incoming_counts, outgoing, tree
+import pytest
+
+from ruledex_kb.errors import RuledexError
+from ruledex_queries.references import around, incoming, incoming_counts, outgoing, tree
 
 LETHAL = "wh40k10ed/special-rule/lethal-hits"
 
@@ -39,6 +42,12 @@ def test_a_tree_shows_each_entry_once_though_rules_refer_in_a_ring(small):
     (rush,) = pinned.children
     assert (names([pinned, rush]), rush.children) == (["Pinned", "Rush"], [])
     assert tree(small, "heresy3/special-rule/pinning", 1)[0].children == []
+
+
+@pytest.mark.parametrize("wrong", [{"direction": "up"}, {"type": "x"}, {"kind": "x"}, {"depth": 0}])
+def test_a_wrong_filter_is_refused_rather_than_matching_nothing(small, wrong):
+    with pytest.raises(RuledexError, match=next(iter(wrong))):
+        around(small, LETHAL, **wrong)
 
 
 def test_refs_prints_both_directions_unless_told(cli):

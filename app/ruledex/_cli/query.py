@@ -9,7 +9,8 @@ import click
 
 from ruledex._cli import output
 from ruledex._cli.options import connect, db_option, game_option, json_option
-from ruledex._lookup import AmbiguousNameError, resolve
+from ruledex._errors import AmbiguousNameError
+from ruledex._lookup import resolve
 from ruledex_kb.errors import RuledexError
 from ruledex_queries.credit import credit
 from ruledex_queries.named import NamedQuery, named_queries, named_query, run

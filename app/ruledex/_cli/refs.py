@@ -11,6 +11,7 @@ from ruledex._cli.completion import complete_name
 from ruledex._cli.options import connect, db_option, game_option, json_option
 from ruledex._lookup import resolve
 from ruledex_kb.errors import RuledexError
+from ruledex_kb.limits import TREE_DEPTH
 from ruledex_kb.model import Kind, LinkType
 from ruledex_queries import references
 from ruledex_queries.credit import credit
@@ -18,7 +19,6 @@ from ruledex_queries.entries import Brief
 from ruledex_queries.references import Branch, Reference
 
 _SHOWN_OF_EACH_TYPE = 15
-_DEEPEST = 10
 _CSV_HEADS = ("direction", "depth", "from", "type", "parameter", "context")
 _CSV_FIELDS = ("id", "name", "kind", "faction", "game")
 
@@ -27,7 +27,8 @@ _CSV_FIELDS = ("id", "name", "kind", "faction", "game")
 @click.argument("name", nargs=-1, required=True, shell_complete=complete_name)
 @click.option(
     "--direction",
-    type=click.Choice(["out", "in", "both"]),
+    type=click.Choice(references.DIRECTIONS),
+    default="both",
     help="What it refers to (out), what refers to it (in), or both, which is the default.",
 )
 @click.option("--type", type=click.Choice([*map(str, LinkType)]), help="Only links of this type.")
@@ -35,7 +36,7 @@ _CSV_FIELDS = ("id", "name", "kind", "faction", "game")
 @click.option("--faction", metavar="NAME", help="Only what this faction can use.")
 @click.option(
     "--depth",
-    type=click.IntRange(1, _DEEPEST),
+    type=click.IntRange(1, TREE_DEPTH),
     metavar="N",
     help="Show what must be read to understand it, as a tree this deep.",
 )
@@ -46,7 +47,7 @@ _CSV_FIELDS = ("id", "name", "kind", "faction", "game")
 @db_option
 def command(
     name: tuple[str, ...],
-    direction: str | None,
+    direction: str,
     depth: int | None,
     show_all: bool,
     game: str | None,
@@ -58,23 +59,14 @@ def command(
     """Show what an entry refers to, and what refers to it."""
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
-    if depth and direction not in (None, "out"):
+    if depth and direction == "in":
         raise click.UsageError("--depth follows outgoing references only.")
     connection = connect(db, game)
     entry = resolve(connection, " ".join(name), game)
-    type, kind, faction = filters["type"], filters["kind"], filters["faction"]
-    out: list[Reference] = []
-    into: list[Reference] = []
-    if depth:
-        out += references.tree(connection, entry.id, depth, type=type, kind=kind, faction=faction)
-    else:
-        if direction != "in":
-            found = references.outgoing(connection, entry.id, type=type, kind=kind, faction=faction)
-            out = found if as_json else references.without_repeats(found)
-        if direction != "out":
-            into = references.incoming(connection, entry.id, type=type, kind=kind, faction=faction)
+    out, into = references.around(connection, entry.id, direction, depth, **filters)
     if as_json:
         output.say_json({"entry": entry, "outgoing": out, "incoming": into})
+    out = references.without_repeats(out)
     if not out and not into:
         raise RuledexError(f"{entry.name} has no such references.")
     if as_csv:

@@ -83,10 +83,10 @@ class Names:
         return [entry for form in forms for entry in self.named(form)]
 
     def official(self, name: str) -> list[Entry]:
-        """The rules of the whole game that bear a name."""
+        """The rules of the whole game that bear a name, in either number."""
         return [
             entry
-            for entry in self.named(name)
+            for entry in self.named(name) or self.inflected(name)
             if entry.record.kind == Kind.RULE
             and entry.record.sort != Sort.HOUSE_RULE
             and not self.factions(entry)
