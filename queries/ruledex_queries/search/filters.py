@@ -47,8 +47,14 @@ class Filters:
         )
         return self._all(clauses)
 
-    def sort_keys(self, order: str) -> dict[int, float | str]:
-        """What each entry is sorted by, for those that have it."""
+    def ordered(self, numbers: list[int], order: str) -> list[int]:
+        """Sorted by a `sort:` value. Entries that lack it come last, whichever way it runs."""
+        keys = self._sort_keys(order.removeprefix("-"))
+        having = [number for number in numbers if number in keys]
+        having.sort(key=keys.__getitem__, reverse=order.startswith("-"))
+        return having + [number for number in numbers if number not in keys]
+
+    def _sort_keys(self, order: str) -> dict[int, Any]:
         if order == "name":
             return dict(self._select("s.number, e.key", _ENTRIES, "1"))
         if order == "cost":

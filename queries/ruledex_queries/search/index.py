@@ -89,9 +89,10 @@ class Index:
 
 def listed(values: Iterable[object]) -> str:
     """Values as one parameter, for `json_each`."""
-    return json.dumps(list(values), ensure_ascii=False)
+    return _JSON.encode(list(values))
 
 
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _IN_GAME = "(?2 is null or game = ?2)"
 _NAMES = f"""
     select n.key, naming, number, standing from json_each(?1) j

@@ -52,12 +52,14 @@ class Match:
         if near:
             self._take_name(near.number)
 
-    def scores(self, allowed: set[int] | None, optional: Iterable[str] = ()) -> Scores:
+    def scores(
+        self, wanted: int, allowed: set[int] | None = None, optional: Iterable[str] = ()
+    ) -> Scores:
         """Each entry's score. A filtered entry must hold every keyword but the optional ones."""
-        self._scorings = [Scoring(self._index, each, allowed) for each in self._readings]
+        self._scorings = [Scoring(self._index, each, allowed, wanted) for each in self._readings]
         if allowed is None and self._may_be_a_real_word_typo() and (near := self._near_name(1)):
             self._take_name(near.number)
-            return self.scores(allowed)
+            return self.scores(wanted)
         scores: Scores = {}
         for scoring, reading in zip(self._scorings, self._readings, strict=True):
             if allowed is None or reading.question:
@@ -104,7 +106,11 @@ class Match:
     def _near_name(self, slips: int) -> spelling.NearName | None:
         if len(self._words) > _LONGEST_NAME:
             return None
-        return next(iter(spelling.near_names(self._index, joined(self._words), slips)), None)
+        # Most typos are one slip, which is far quicker to look for.
+        for most in sorted({min(slips, 1), slips}):
+            if near := spelling.near_names(self._index, joined(self._words), most):
+                return near[0]
+        return None
 
     def _take_name(self, number: int) -> None:
         """Search for an entry's name, with that entry before its namesakes."""
@@ -120,7 +126,7 @@ class Match:
         """Each word of "heavy bolster" is a word, but no entry holds them all."""
         if self.names or self.corrected or not 1 < len(self._words) < 4:
             return False
-        return not any(scoring.has_full_match() for scoring in self._scorings)
+        return not any(scoring.holding_all_but(set()) for scoring in self._scorings)
 
     def _with_own_aliases(self, own: OwnAliases) -> str:
         """The words, with each of the user's aliases among them spelled out."""

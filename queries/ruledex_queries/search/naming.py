@@ -9,7 +9,7 @@ from ruledex_queries.search.reading import Reading
 from ruledex_queries.search.weights import Tier
 
 _MOST_GUESSES = 60
-_TIERS = {
+_TIERS: dict[int, Tier] = {
     Naming.NAME: Tier.NAME,
     Naming.ALIAS: Tier.ALIAS,
     Naming.SLANG: Tier.SLANG,
@@ -31,27 +31,25 @@ Names = dict[int, Named]  # by entry number
 
 def by_name(index: Index, text: str, words: list[str], readings: list[Reading]) -> Names:
     """Each way of taking the query as a name can reach a tier no higher than its own."""
-    ways = [(name_key(text), Tier.NAME, ""), (joined(words), Tier.SLANG, "")]
+    ways = {name_key(text): (Tier.NAME, "")}
+    add = ways.setdefault
+    add(joined(words), (Tier.SLANG, ""))
     for reading in readings:
-        roots, spelled = reading.roots, reading.spelled_out
-        ways += [
-            (joined(roots), Tier.INFLECTED, ""),
-            (joined(words).removesuffix("s"), Tier.INFLECTED, ""),
-            (joined(spelled), Tier.INFLECTED, ", with slang spelled out"),
-            (_without_values(roots), Tier.INFLECTED, ", with a value"),
-            (_without_values(spelled), Tier.INFLECTED, ", with a value"),
-            (joined(idea.root for idea in reading.ideas), Tier.PARTIAL, ", among fillers"),
-        ]
+        add(joined(reading.roots), (Tier.INFLECTED, ""))
+        add(joined(words).removesuffix("s"), (Tier.INFLECTED, ""))
+        add(joined(reading.spelled_out), (Tier.INFLECTED, ", with slang spelled out"))
+        if any(map(is_value, words)):
+            add(_without_values(reading.roots), (Tier.INFLECTED, ", with a value"))
+            add(_without_values(reading.spelled_out), (Tier.INFLECTED, ", with a value"))
+    for reading in readings:
+        add(joined([idea.root for idea in reading.ideas]), (Tier.PARTIAL, ", among fillers"))
     if "(" in text:
-        ways.append((name_key(text.partition("(")[0]), Tier.PARTIAL, ", with a value"))
-    ceilings: dict[str, tuple[Tier, str]] = {}
-    for key, ceiling, note in sorted(ways, key=lambda way: -way[1]):
-        ceilings.setdefault(key, (ceiling, note))
+        add(name_key(text.partition("(")[0]), (Tier.PARTIAL, ", with a value"))
     found: Names = {}
-    for row in index.names(ceilings):
-        ceiling, note = ceilings[row.key]
-        if tier := _TIERS.get(Naming(row.naming)):
-            _keep(found, row, min(tier, ceiling), _REASONS[Naming(row.naming)] + note)
+    for row in index.names(ways):
+        ceiling, note = ways[row.key]
+        if tier := _TIERS.get(row.naming):
+            _keep(found, row, min(tier, ceiling), _REASONS[row.naming] + note)
     return found
 
 
@@ -60,7 +58,7 @@ def by_guess(index: Index, words: list[str]) -> Names:
     key = joined(words)
     found: Names = {}
     for row in index.names([key]):
-        _keep(found, row, Tier.GUESSED, _REASONS[Naming(row.naming)])
+        _keep(found, row, Tier.GUESSED, _REASONS[row.naming])
     for row in index.starting(key, _MOST_GUESSES):
         typed = (len(key) / len(row.key)) ** 0.2 / (2 if row.naming == Naming.TAIL else 1)
         _keep(
@@ -77,11 +75,11 @@ def _without_values(roots: list[str]) -> str:
 
 
 def _keep(found: Names, row: NameRow, tier: Tier, reason: str) -> None:
-    named = Named(tier, row.standing, reason)
-    found[row.number] = max(found.get(row.number, named), named, key=lambda each: each[:2])
+    if row.number not in found or found[row.number].tier < tier:
+        found[row.number] = Named(tier, row.standing, reason)
 
 
-_REASONS = {
+_REASONS: dict[int, str] = {
     Naming.NAME: "its name",
     Naming.ALIAS: "another of its names",
     Naming.SLANG: "slang for it",

@@ -1,119 +1,121 @@
 """How well the words of a query fit each entry of one game."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress
+from itertools import chain, compress
 
 from ruledex_kb.search_terms import WEIGHT_SCALE, Naming, joined
 from ruledex_queries.search import weights
 from ruledex_queries.search.index import Index, Postings
-from ruledex_queries.search.reading import Idea, Reading, spans
+from ruledex_queries.search.reading import Reading, spans
 
 Scores = dict[int, float]  # by entry number
 
 
 class Scoring:
-    """The sum of each word's best term, of word pairs and of whole names, times coverage."""
+    """The sum of each word's best term, of word pairs and of whole names, times coverage.
 
-    def __init__(self, index: Index, reading: Reading, allowed: set[int] | None) -> None:
+    `wanted` is how many entries a query of one word needs: its order is the postings' own.
+    """
+
+    def __init__(
+        self, index: Index, reading: Reading, allowed: set[int] | None, wanted: int
+    ) -> None:
         pairs = reading.pairs()
-        terms = pairs.union(*(idea.terms for idea in reading.ideas))
-        self._postings = index.postings(terms, reading.game)
+        postings = index.postings(pairs.union(*(i.terms for i in reading.ideas)), reading.game)
         self._reading = reading
-        self._ideas = [idea for idea in reading.ideas if self._lists(idea)]
-        depth = weights.ONE_WORD_DEPTH if len(self._ideas) == 1 else weights.DEPTH
-        self._depth = depth if allowed is None else 0
+        # For each word that any entry holds: its terms, each with its factor and postings.
+        self._terms: dict[str, list[tuple[str, float, Postings]]] = {}
+        self._rarities: dict[str, float] = {}
+        for idea in reading.ideas:
+            if held := [term for term in idea.terms if term in postings]:
+                # A rare word for a common one says no more than the common one.
+                rarity = self._rarities[idea.root] = postings[held[0]].rarity
+                self._terms[idea.root] = [
+                    (term, idea.terms[term] * min(rarity, postings[term].rarity), postings[term])
+                    for term in held
+                ]
+        several = len(self._terms) > 1
+        depth = weights.QUESTION_DEPTH if reading.question else weights.KEYWORD_DEPTH
+        self._depth = 0 if allowed is not None else depth if several else wanted
         self._deep = self._with_every_word() if allowed is None else allowed
-        self._words = {idea.root: self._best(idea) for idea in self._ideas}
-        self._bonuses = {"words side by side": self._side_by_side(pairs)}
-        if len(self._ideas) > 1:
+        self._words = {root: self._best(terms) for root, terms in self._terms.items()}
+        self._bonuses: dict[str, Scores] = {}
+        if several:
+            paired = [postings[term] for term in sorted(pairs) if term in postings]
+            self._bonuses["words side by side"] = self._side_by_side(paired)
+        if several and (reading.question or len(self._terms) > 2):
             self._bonuses["its name is in the query"] = self._names_within(index)
-        self._shares = self._coverage()
         self.scores = self._total()
 
     def holding_all_but(self, optional: set[str]) -> Scores:
-        needed = [
-            self._words.get(i.root, {}) for i in self._reading.ideas if i.root not in optional
-        ]
-        return {number: self.scores[number] for number in set(self.scores).intersection(*needed)}
-
-    def has_full_match(self) -> bool:
-        return bool(self.holding_all_but(set()))
+        roots = [idea.root for idea in self._reading.ideas if idea.root not in optional]
+        holding = set(self.scores).intersection(*(self._words.get(root, ()) for root in roots))
+        return {number: self.scores[number] for number in holding}
 
     def roots(self) -> Iterator[tuple[str, float]]:
         """Each stem that was looked for and found, with its worth."""
-        for idea in self._ideas:
-            for term, _ in self._lists(idea):
-                roots = term.split()
-                for root in roots:
-                    yield root, idea.terms[term] * self._rarity(idea) / len(roots)
+        for term, factor, _ in chain.from_iterable(self._terms.values()):
+            roots = term.split()
+            for root in roots:
+                yield root, factor / len(roots)
 
     def explain(self, number: int) -> Iterator[str]:
-        for idea in self._ideas:
-            if score := self._words[idea.root].get(number):
-                held = [term for term, found in self._lists(idea) if number in found.numbers]
-                through = "" if idea.root in held else f" (as {held[0]!r})"
-                yield f"{idea.root!r}{through}: {score:.1f}"
+        share = 0.0
+        for root, terms in self._terms.items():
+            if number in self._words[root]:
+                share += self._rarities[root] / sum(self._rarities.values())
+                held = [term for term, _, found in terms if number in found.numbers]
+                through = "" if root in held else f" (as {held[0]!r})"
+                yield f"{root!r}{through} {self._words[root][number]:.1f}"
         for reason, scores in self._bonuses.items():
             if number in scores:
-                yield f"{reason}: {scores[number]:.1f}"
-        if self._shares.get(number, 1) < 0.999:
-            yield f"holds part of the query: times {self._shares[number] ** self._power():.2f}"
-
-    def _lists(self, idea: Idea) -> list[tuple[str, Postings]]:
-        return [(term, self._postings[term]) for term in idea.terms if term in self._postings]
+                yield f"{reason} {scores[number]:.1f}"
+        if share < 0.999:
+            yield f"times {share ** self._power():.2f} for the words that it lacks"
 
     def _with_every_word(self) -> set[int]:
         """The entries that hold all of some keywords, and so count however light they are."""
-        if self._reading.question or len(self._ideas) < 2:
+        if self._reading.question or len(self._terms) < 2:
             return set()
-        lists = [[found.numbers for _, found in self._lists(idea)] for idea in self._ideas]
+        lists = [[found.numbers for _, _, found in terms] for terms in self._terms.values()]
         rarest, *others = sorted(lists, key=lambda numbers: sum(map(len, numbers)))
-        common: set[int] = set().union(*(numbers[: weights.KEYWORDS_DEPTH] for numbers in rarest))
+        common = set[int]().union(*(numbers[: weights.MOST_COMPARED] for numbers in rarest))
         for other in others:
-            common = set().union(*map(common.intersection, other))
+            common = set[int]().union(*map(common.intersection, other))
         return common
 
-    def _weighted(self, found: Postings) -> Iterator[tuple[int, float]]:
+    def _weighted(self, found: Postings) -> Iterator[tuple[int, int]]:
         depth = self._depth
-        yield from zip(found.numbers[:depth], found.weights[:depth], strict=True)
-        if self._deep:
-            rest = found.numbers[depth:]
-            kept = map(self._deep.__contains__, rest)
-            yield from compress(zip(rest, found.weights[depth:], strict=True), kept)
+        head = zip(found.numbers[:depth], found.weights[:depth], strict=True)
+        if not self._deep or len(found.numbers) <= depth:
+            return head
+        rest = found.numbers[depth:]
+        places = compress(range(depth, len(found.numbers)), map(self._deep.__contains__, rest))
+        return chain(head, [(found.numbers[place], found.weights[place]) for place in places])
 
-    def _rarity(self, idea: Idea) -> float:
-        """A rare word for a common one says no more than the common one."""
-        return min(found.rarity for _, found in self._lists(idea)[:1])
-
-    def _best(self, idea: Idea) -> Scores:
-        best: Scores = {}
-        for term, found in self._lists(idea):
-            factor = idea.terms[term] * min(found.rarity, self._rarity(idea)) / WEIGHT_SCALE
-            if not best:
-                best = {number: weight * factor for number, weight in self._weighted(found)}
-                continue
+    def _best(self, terms: list[tuple[str, float, Postings]]) -> Scores:
+        (_, factor, found), *others = terms
+        factor /= WEIGHT_SCALE
+        best = {number: weight * factor for number, weight in self._weighted(found)}
+        for _, factor, found in others:
+            factor /= WEIGHT_SCALE
             for number, weight in self._weighted(found):
                 if weight * factor > best.get(number, 0):
                     best[number] = weight * factor
         return best
 
-    def _side_by_side(self, pairs: set[str]) -> Scores:
-        scores: Scores = defaultdict(float)
-        for term in sorted(pairs & self._postings.keys()):
-            found = self._postings[term]
+    def _side_by_side(self, paired: list[Postings]) -> Scores:
+        scores: Scores = {}
+        for found in paired:
             factor = weights.PAIR * found.rarity / WEIGHT_SCALE
             for number, weight in self._weighted(found):
-                scores[number] += weight * factor
+                scores[number] = scores.get(number, 0) + weight * factor
         return scores
 
     def _names_within(self, index: Index) -> Scores:
         roots = self._reading.roots
-        rarities = {idea.root: self._rarity(idea) for idea in self._ideas}
-        worth = {
-            joined(roots[start:end]): sum(rarities.get(root, 0) for root in roots[start:end])
-            for start, end in spans(len(roots))
-        }
+        rarities = [self._rarities.get(root, 0) for root in roots]
+        worth = {joined(roots[i:j]): sum(rarities[i:j]) for i, j in spans(len(roots))}
         scores: Scores = {}
         for row in Index(index.db, self._reading.game).names(filter(worth.get, worth)):
             if row.naming <= Naming.RARE_WORD:
@@ -121,24 +123,27 @@ class Scoring:
                 scores[row.number] = max(score, scores.get(row.number, 0))
         return scores
 
-    def _coverage(self) -> Scores:
-        """For each entry, the share of the query that it holds, rare words counting for more."""
-        whole = sum(map(self._rarity, self._ideas))
-        shares: Scores = defaultdict(float)
-        for idea in self._ideas:
-            share = self._rarity(idea) / whole
-            for number in self._words[idea.root]:
-                shares[number] += share
-        return shares
-
     def _power(self) -> float:
         question = self._reading.question
         return weights.COVERAGE_OF_QUESTION if question else weights.COVERAGE_OF_KEYWORDS
 
     def _total(self) -> Scores:
-        sums: Scores = defaultdict(float)
-        for scores in (*self._words.values(), *self._bonuses.values()):
+        """Coverage is the share of the query that an entry holds, rare words counting for more."""
+        if len(self._words) == 1:
+            return next(iter(self._words.values()))
+        whole, power = sum(self._rarities.values()), self._power()
+        sums: Scores = {}
+        shares: Scores = {}
+        for root, scores in self._words.items():
+            share = self._rarities[root] / whole
             for number, score in scores.items():
-                sums[number] += score
-        power = self._power()
-        return {number: sums[number] * share**power for number, share in self._shares.items()}
+                if number in sums:
+                    sums[number] += score
+                    shares[number] += share
+                else:
+                    sums[number] = score
+                    shares[number] = share
+        for scores in self._bonuses.values():
+            for number in sums.keys() & scores.keys():
+                sums[number] += scores[number]
+        return {number: sums[number] * share**power for number, share in shares.items()}

@@ -4,7 +4,6 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import QUERY_CHARACTERS
@@ -21,14 +20,12 @@ from ruledex_queries.search.spelling import near_names, slips_allowed
 from ruledex_queries.search.syntax import Clause, has_operators, parse
 from ruledex_queries.search.weights import Tier
 
-if TYPE_CHECKING:
-    from ruledex_queries.search.filters import Filters
-
 _HIT_COLUMNS = f"""
     {BRIEF_COLUMNS}, e.text, e.summary,
     (select stats from profiles where entry_id = e.id order by rowid limit 1)"""
 _STRAIGHT_QUOTES = str.maketrans("“”„″", '""""')
-_COMPLETIONS_READ = 8  # for each that is shown, since namesakes are shown once
+_READ_FOR_EACH = 8  # entries read for each that is shown, since namesakes are shown once
+_ALL = 1 << 30
 
 
 class Searcher:
@@ -59,14 +56,16 @@ class Searcher:
                 clauses.append(Clause("filter", clean(value), field, ":"))
         match = Match(index, text, own)
         match.correct()
+        offset, end = max(offset, 0), max(offset, 0) + max(limit, 0)
         try:
-            scores = self._scores(index, match, text, clauses, bool(orders))
-            ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
-            for order in reversed(orders):
-                ranked = self._sorted(index, ranked, order)
+            if clauses or orders:
+                ranked = self._filtered(index, match, text, clauses, orders)
+            else:
+                ranked = _ranked(match.scores((end + 1) * _READ_FOR_EACH))
+                if len(ranked) > end >= len(_folded(ranked, end + 1)):
+                    ranked = _ranked(match.scores(_ALL))  # namesakes took up all that was read
         except RuledexError as error:
             return Results([], False, None, [*own.problems, str(error)])
-        offset, end = max(offset, 0), max(offset, 0) + max(limit, 0)
         shown = _folded(ranked, end + 1)
         hits = list(self._hits(index, match, shown[offset:end], ranked, explain))
         return Results(hits, len(shown) > end, match.corrected, list(own.problems))
@@ -80,7 +79,7 @@ class Searcher:
             index, clean(prefix[:QUERY_CHARACTERS]), own_aliases(self._aliases_file)
         ).names
         sure = sorted((n for n in names if names[n].tier >= Tier.SLANG), key=lambda n: names[n][:2])
-        started = [row.number for row in index.starting(key, min(limit, 1000) * _COMPLETIONS_READ)]
+        started = [row.number for row in index.starting(key, min(limit, 1000) * _READ_FOR_EACH)]
         found: dict[tuple[str, str], Brief] = {}
         for entry in index.briefs(_folded([*reversed(sure), *started], limit * 3)):
             if entry.status == "current" and entry.kind != "faq":
@@ -105,8 +104,7 @@ class Searcher:
         key = joined(words)
         match = Match(index, " ".join(words), own_aliases(self._aliases_file))
         match.correct()
-        scores = match.scores(None)
-        ranked = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+        ranked = _ranked(match.scores(limit * _READ_FOR_EACH))
         near = [row.number for row in near_names(index, key, slips_allowed(key))]
         numbers = [*(number for number in ranked if number in match.names), *near, *ranked]
         return index.briefs(_folded(numbers, limit))
@@ -134,38 +132,31 @@ class Searcher:
         named = self._db.execute("select name from entries where key = ?", (name_key(query),))
         return any(fold(name) == fold(query) for (name,) in named)
 
-    def _scores(
-        self, index: Index, match: Match, text: str, clauses: list[Clause], ordered: bool
-    ) -> Scores:
-        if not clauses and (tokens(text) or not ordered):
-            return match.scores(None)
-        allowed = self._filters(index).allowed(clauses)
+    def _filtered(
+        self, index: Index, match: Match, text: str, clauses: list[Clause], orders: list[str]
+    ) -> list[int]:
+        from ruledex_queries.search.filters import Filters
+
+        filters = Filters(index, lambda name: self._meant(index, name))
+        allowed = filters.allowed(clauses)
         parts = [part for clause in clauses for part in _wanted(clause)]
         for part in parts:
             match.also_name(part)
         optional = set(tokens(" ".join(parts)))
-        scores = match.scores(allowed, optional)
-        if not optional.issuperset(tokens(text)):
-            return scores
-        rest = index.entries("s.number, s.standing / 1e6", allowed.difference(scores))
-        return dict(map(tuple, rest)) | scores
-
-    def _sorted(self, index: Index, ranked: list[int], order: str) -> list[int]:
-        keys = self._filters(index).sort_keys(order.removeprefix("-"))
-        having = [number for number in ranked if number in keys]
-        having.sort(key=keys.__getitem__, reverse=order.startswith("-"))
-        return having + [number for number in ranked if number not in keys]
-
-    def _filters(self, index: Index) -> "Filters":
-        from ruledex_queries.search.filters import Filters
-
-        return Filters(index, lambda name: self._meant(index, name))
+        scores = match.scores(_ALL, allowed, optional)
+        ranked = _ranked(scores)
+        if optional.issuperset(tokens(text)):
+            rest = index.entries("s.number, s.standing", allowed.difference(scores))
+            ranked += _ranked({number: standing for number, standing in rest})
+        for order in reversed(orders):
+            ranked = filters.ordered(ranked, order)
+        return ranked
 
     def _hits(
         self, index: Index, match: Match, page: list[int], ranked: list[int], explain: bool
     ) -> Iterator[Hit]:
         roots = match.roots()
-        twins = Counter(number >> TWIN_BITS for number in ranked)
+        twins = Counter([number >> TWIN_BITS for number in ranked])
         for number, row in zip(page, index.entries(_HIT_COLUMNS, page), strict=True):
             *brief, text, summary, stats = row
             by_name = number in match.names
@@ -183,6 +174,11 @@ def _wanted(clause: Clause) -> Iterator[str]:
     elif clause.type != "none":
         for part in clause.parts:
             yield from _wanted(part)
+
+
+def _ranked(scores: Scores) -> list[int]:
+    """The best first, and among equals the lowest number."""
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
 
 def _folded(ranked: list[int], most: int) -> list[int]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from bisect import bisect_right
 
 from ruledex_kb.normalise import fold
 from ruledex_kb.search_terms import stem
@@ -10,9 +9,9 @@ from ruledex_kb.search_terms import stem
 Span = tuple[int, int]
 
 LENGTH = 200  # characters
-_MOST_PLACES = 12  # of one word in one text
+_MOST_PLACES = 8  # of one word in one text
 _REST_OF_WORD = re.compile(r"\w*(?:(?<=\d)\++)?")
-_SENTENCE_START = re.compile(r"[.?!] |\n")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def snippet(text: str, roots: dict[str, float], from_start: bool) -> tuple[str, list[Span]]:
@@ -23,7 +22,7 @@ def snippet(text: str, roots: dict[str, float], from_start: bool) -> tuple[str, 
     if end > start + LENGTH:
         space = text.rfind(" ", start + LENGTH // 2, start + LENGTH)
         end = space if space > 0 else start + LENGTH
-    lead = "…" if start and text[start - 1] != "\n" and text[start - 2] not in ".?!" else ""
+    lead = "…" if start and text[start - 1] != "\n" and text[start - 2] != "." else ""
     shift = len(lead) - start
     marks = [
         (left + shift, right + shift) for left, right, _ in found if start <= left < right <= end
@@ -40,39 +39,37 @@ def stat_line(stats: str) -> str:
 def _places(text: str, roots: dict[str, float]) -> list[tuple[int, int, str]]:
     """Where each stem stands. `find` is used because a pattern for each query costs more."""
     folded = text.lower()
-    if len(folded) != len(text) or not all(map(str.isascii, roots)) or _ACCENTED.search(folded):
-        folded = "".join(fold(letter)[:1] or letter for letter in text)
-    places = {}
+    if len(folded) != len(text) or not folded.encode("latin-1", "ignore").isascii():
+        folded = _NOT_ASCII.sub(lambda match: fold(match[0])[:1] or " ", text).lower()
+    places = []
     for root in roots:
         opening = root[:-1] if len(root) > 3 and root[-1] in "ei" else root
-        left = folded.find(opening)
-        for _ in range(_MOST_PLACES):
-            if left < 0:
-                break
-            rest = _REST_OF_WORD.match(folded, left + len(opening))
-            right = rest.end() if rest else left
-            if stem(folded[left:right]) == root and not folded[left - 1 : left].isalnum():
-                places[right] = (left, right, root)
-            left = folded.find(opening, right)
-    return sorted(places.values())
-
-
-_ACCENTED = re.compile("[\u00e0-\u017f]")
+        left, tries = folded.find(opening), _MOST_PLACES
+        while left >= 0 and tries:
+            right = left + len(opening)
+            before = folded[left - 1 : left]
+            starts = not before.isalnum() and not (before in ("+", "-") and root[0].isdigit())
+            if starts and (rest := _REST_OF_WORD.match(folded, right)):
+                right = rest.end()
+                if stem(folded[left:right]) == root:
+                    places.append((left, right, root))
+            left, tries = folded.find(opening, right), tries - 1
+    places.sort()
+    return places
 
 
 def _best_start(text: str, found: list[tuple[int, int, str]], roots: dict[str, float]) -> int:
     """The start of the sentence from which a snippet shows the most of the query."""
-    if not found or found[-1][1] < LENGTH - 20:
+    early = {root for left, _, root in found if left < LENGTH - 10}
+    if all(root in early for _, _, root in found):
         return 0
-    sentences = [0, *(match.end() for match in _SENTENCE_START.finditer(text, 0, found[-1][0]))]
-    starts = {0}
-    for left, _, _ in found:
-        start = sentences[bisect_right(sentences, left) - 1]
-        far = left - start > LENGTH - 60
-        starts.add(text.rfind(" ", start, left - 40) + 1 if far else start)
-
-    def worth(start: int) -> float:
+    best, most = 0, sum(map(roots.__getitem__, early))
+    for place, (left, _, _) in enumerate(found):
+        start = max(text.rfind(". ", 0, left) + 2, text.rfind("\n", 0, left) + 1)
+        if left - start > LENGTH - 60:
+            start = text.rfind(" ", start, left - 40) + 1 or left
         end = start + LENGTH - 10
-        return sum(roots[root] for root in {r for left, _, r in found if start <= left < end})
-
-    return max(sorted(starts), key=lambda start: round(worth(start), 3))
+        shown = {root for other, _, root in found[place : place + 12] if other < end}
+        if (worth := sum(map(roots.__getitem__, shown))) > most + 0.01 and start > 1:
+            best, most = start, worth
+    return best

@@ -27,6 +27,6 @@ COVERAGE_OF_QUESTION = 0.4
 QUESTION_WORDS = 4  # a query of this many words is read as a question
 
 # How many of a term's heaviest entries are read when there is no filter.
-DEPTH = 100  # whether or not they hold the other words
-KEYWORDS_DEPTH = 2000  # if they hold all the other words
-ONE_WORD_DEPTH = 500  # if it is the only word
+QUESTION_DEPTH = 80
+KEYWORD_DEPTH = 15  # and any later one that holds every keyword,
+MOST_COMPARED = 2000  # up to this many of the rarest keyword's
