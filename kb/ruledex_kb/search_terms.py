@@ -30,6 +30,7 @@ class Naming(IntEnum):
     RARE_WORD = 6  # a word of a unit's name that no other unit has
     INITIALS = 7
     TAIL = 8  # its name from a later word on
+    RETIRED = 9  # the name or alias of an entry that is not current
 
 
 @lru_cache(maxsize=65536)

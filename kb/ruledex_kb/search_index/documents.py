@@ -122,8 +122,8 @@ def _is_general(entry: _Row) -> bool:
 
 def _standing(entry: _Row, general: bool) -> float:
     ranking = game_data(entry.game, "ranking")
-    factors = ranking["factors"]
-    standing: float = ranking["sorts"].get(entry.sort) or ranking["kinds"][entry.kind]
+    factors: dict[str, float] = ranking["factors"]
+    standing = float(ranking["sorts"].get(entry.sort) or ranking["kinds"][entry.kind])
     standing *= 1 + factors["referrers"] * math.log1p(entry.referrers)
     if general:
         standing *= factors["general"]
@@ -131,8 +131,6 @@ def _standing(entry: _Row, general: bool) -> float:
         standing *= factors["legends"]
     if entry.mode:
         standing *= factors["mode"]
-    if entry.status != Status.CURRENT:
-        standing *= factors["not_current"]
     return round(standing, 4)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ruledex_kb.model import Kind
+from ruledex_kb.model import Kind, Sort
 from ruledex_kb.normalise import name_key, tokens
 from ruledex_kb.search_index.documents import Document
 from ruledex_kb.search_index.vocabulary import Vocabulary
@@ -46,6 +46,13 @@ def _keys(
     """Each key, with the surest way in which it names the entry."""
     words = document.words
     roots = list(map(stem, words))
+    if not document.current:
+        return dict.fromkeys([document.key, *map(name_key, document.aliases)], Naming.RETIRED)
+    # A source that names an ability "Feel No Pain 5+" must not hide the rule itself.
+    printed = joined([word for word in words if not is_value(word)])
+    echoes_rule = printed != document.key and printed in vocabulary.special_rules
+    if echoes_rule and document.sort != Sort.SPECIAL_RULE:
+        return {document.key: Naming.SHORT}
     keys = {document.key: Naming.NAME}
     add = keys.setdefault
     for alias in document.aliases:
@@ -59,7 +66,7 @@ def _keys(
         add(joined(roots + value), Naming.PRINTED)
     for label in vocabulary.labels.get(document.sort or document.kind, ()):
         add(joined([*roots, label]), Naming.PRINTED)
-    if not document.current or document.kind == Kind.FAQ or not 1 < len(words) <= _LONGEST_NAME:
+    if document.kind == Kind.FAQ or not 1 < len(words) <= _LONGEST_NAME:
         return keys
     add(joined([root for root in roots if root not in vocabulary.droppable]), Naming.SHORT)
     epithet = _EPITHET.search(document.name)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ruledex_kb.games import game_data
-from ruledex_kb.model import Kind
+from ruledex_kb.model import Kind, Sort
 from ruledex_kb.normalise import name_key, tokens
 from ruledex_kb.search_index.documents import Document
 from ruledex_kb.search_terms import joined, stem, stems
@@ -27,6 +27,7 @@ class Vocabulary:
             for key in {each.key, joined(map(stem, each.words)), *map(name_key, each.aliases)}:
                 self._named[key].append(each)
         self.fillers = frozenset(stems(self._talk["fillers"] + self._talk["asking"]))
+        self.special_rules = {each.key for each in documents if each.sort == Sort.SPECIAL_RULE}
         self.labels = {
             kind: [joined(stems(label)) for label in labels]
             for kind, labels in self._slang["labels"].items()
@@ -41,7 +42,7 @@ class Vocabulary:
 
     def talk(self) -> dict[int, list[str]]:
         """By entry number, what players say when that entry is the answer."""
-        said = defaultdict(list)
+        said: dict[int, list[str]] = defaultdict(list)
         for names, sayings in game_data(self._game, "topics").items():
             meant = [each for name in names.split("|") for each in self._headed(name)]
             for number in {each.number for each in meant or self._nearest(names)}:

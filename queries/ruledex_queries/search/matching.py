@@ -14,7 +14,9 @@ from ruledex_queries.search.scoring import Scores, Scoring
 from ruledex_queries.search.weights import TIER_POINTS, Tier
 
 _LONGEST_NAME = 12  # words
-_NAME_FAVOUR = 0.5  # slips for each word, up to two: a whole name is the likelier
+_LETTERS_TO_A_SLIP = 5  # a name with fewer slips than this allows is taken without more ado
+_NAME_FAVOUR = 0.7  # slips: a whole name is likelier than words that are a little nearer
+_FAINTEST_MARK = 0.22  # of the rarest word's worth, so that "unit" is not marked everywhere
 _NAME_AND_VALUE = re.compile(r"^([a-z]{3,})(?=\d)")  # melta2
 
 
@@ -24,6 +26,7 @@ class Match:
     def __init__(self, index: Index, text: str, own: OwnAliases) -> None:
         self._index = index
         self._scorings: list[Scoring] = []
+        self.names: Names = {}
         self.corrected: str | None = None
         meant = own.meant(tokens(text), index.games()) if own.meanings else []
         self._take(text)
@@ -42,10 +45,10 @@ class Match:
         key = joined(self._words)
         unknown = any(word not in self._known for word in doubtful)
         near = self._near_name(spelling.slips_allowed(key) if unknown else int(len(key) > 6))
-        if not near or near.cost > 1:
+        if not near or near.cost > max(1, len(key) / _LETTERS_TO_A_SLIP):
             question = any(reading.question for reading in self._readings)
             words, cost = spelling.corrected_words(self._index, self._words, self._known, question)
-            if cost and (not near or cost < near.cost - _NAME_FAVOUR * min(len(words), 2)):
+            if cost and (not near or cost < near.cost - _NAME_FAVOUR):
                 self.corrected = " ".join(words)
                 self._take(self.corrected)
                 return
@@ -79,7 +82,8 @@ class Match:
 
     def roots(self) -> dict[str, float]:
         """The stems to look for in a snippet, and what each is worth."""
-        return {root: worth for scoring in self._scorings for root, worth in scoring.roots()}
+        found = sorted((worth, root) for each in self._scorings for root, worth in each.roots())
+        return {root: worth for worth, root in found if worth >= found[-1][0] * _FAINTEST_MARK}
 
     def explain(self, number: int) -> Iterator[str]:
         if named := self.names.get(number):
@@ -96,7 +100,7 @@ class Match:
             self._words = tokens(" ".join(_NAME_AND_VALUE.sub(r"\1 ", w) for w in self._words))
             self._known = self._index.words(self._words)
         self._readings = read(self._index, self._words, self._known)
-        self.names: Names = by_name(self._index, text, self._words, self._readings)
+        self.names = by_name(self._index, text, self._words, self._readings)
 
     def _may_be_unfinished(self) -> bool:
         *earlier, last = self._words

@@ -17,6 +17,7 @@ _TIERS: dict[int, Tier] = {
     Naming.PRINTED: Tier.INFLECTED,
     Naming.SHORT: Tier.SHORT,
     Naming.RARE_WORD: Tier.PARTIAL,
+    Naming.RETIRED: Tier.RETIRED,
 }
 
 
@@ -48,7 +49,8 @@ def by_name(index: Index, text: str, words: list[str], readings: list[Reading]) 
     found: Names = {}
     for row in index.names(ways):
         ceiling, note = ways[row.key]
-        if tier := _TIERS.get(row.naming):
+        exact = row.naming != Naming.RETIRED or ceiling == Tier.NAME
+        if exact and (tier := _TIERS.get(row.naming)):
             _keep(found, row, min(tier, ceiling), _REASONS[row.naming] + note)
     return found
 
@@ -58,7 +60,8 @@ def by_guess(index: Index, words: list[str]) -> Names:
     key = joined(words)
     found: Names = {}
     for row in index.names([key]):
-        _keep(found, row, Tier.GUESSED, _REASONS[row.naming])
+        if row.naming != Naming.RETIRED:
+            _keep(found, row, Tier.GUESSED, _REASONS[row.naming])
     for row in index.starting(key, _MOST_GUESSES):
         typed = (len(key) / len(row.key)) ** 0.2 / (2 if row.naming == Naming.TAIL else 1)
         _keep(
@@ -87,6 +90,7 @@ _REASONS: dict[int, str] = {
     Naming.PRINTED: "its name as printed",
     Naming.SHORT: "its name in short",
     Naming.RARE_WORD: "a word that only its name has",
+    Naming.RETIRED: "its name, though it is not current",
     Naming.INITIALS: "its initials",
     Naming.TAIL: "the end of its name",
 }

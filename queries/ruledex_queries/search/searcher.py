@@ -22,7 +22,8 @@ from ruledex_queries.search.weights import Tier
 
 _HIT_COLUMNS = f"""
     {BRIEF_COLUMNS}, e.text, e.summary,
-    (select stats from profiles where entry_id = e.id order by rowid limit 1)"""
+    (select json_array(name, count(*), json(stats), min(rowid)) from profiles
+        where entry_id = e.id group by entry_id)"""
 _STRAIGHT_QUOTES = str.maketrans("“”„″", '""""')
 _READ_FOR_EACH = 8  # entries read for each that is shown, since namesakes are shown once
 _ALL = 1 << 30
@@ -88,15 +89,9 @@ class Searcher:
 
     def named(self, name: str, game: str | None = None) -> list[Brief]:
         """The entries that slang, an alias or a printed form surely means."""
-        index = Index(self._db, game)
-        found = self._meant(index, name)
-        for wanted in (
-            lambda entry: entry.status == "current",
-            lambda entry: not entry.mode and entry.sort != "house-rule",
-            lambda entry: entry.kind != "keyword",
-        ):
-            found = list(filter(wanted, found)) or found
-        return found
+        found = self._meant(Index(self._db, game), name)
+        found = [entry for entry in found if not entry.mode and entry.sort != "house-rule"] or found
+        return [entry for entry in found if entry.kind != "keyword"] or found
 
     def suggest(self, name: str, game: str | None = None, limit: int = 5) -> list[Brief]:
         """Entries with a name like this one, the nearest first."""
@@ -147,7 +142,7 @@ class Searcher:
         ranked = _ranked(scores)
         if optional.issuperset(tokens(text)):
             rest = index.entries("s.number, s.standing", allowed.difference(scores))
-            ranked += _ranked({number: standing for number, standing in rest})
+            ranked += _ranked(dict(rest))
         for order in reversed(orders):
             ranked = filters.ordered(ranked, order)
         return ranked
@@ -164,7 +159,7 @@ class Searcher:
                 text = stat_line(stats)
             passage, marks = snippet(text or summary or "", roots, by_name)
             why = (list(match.explain(number)) or ["passes the filters"]) if explain else []
-            yield Hit(*brief, passage, marks, twins[number >> TWIN_BITS] - 1, why)
+            yield Hit(*[*brief, passage, marks, twins[number >> TWIN_BITS] - 1, why])
 
 
 def _wanted(clause: Clause) -> Iterator[str]:

@@ -16,6 +16,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 def snippet(text: str, roots: dict[str, float], from_start: bool) -> tuple[str, list[Span]]:
     """`roots` gives the worth of each stem. An entry asked for by name starts at its top."""
+    text = text.replace("\n    ", "\n").replace("\n  ", "\n")  # the indents of a list
     found = _places(text[: LENGTH + 20] if from_start else text, roots)
     start = 0 if from_start or len(text) <= LENGTH else _best_start(text, found, roots)
     end = len(text)
@@ -30,10 +31,11 @@ def snippet(text: str, roots: dict[str, float], from_start: bool) -> tuple[str, 
     return lead + text[start:end].replace("\n", " ") + ("…" if end < len(text) else ""), marks
 
 
-def stat_line(stats: str) -> str:
-    """A profile on one line, for an entry whose numbers are what a player wants."""
-    cells: dict[str, str] = json.loads(stats)
-    return " · ".join(f"{head} {value}" for head, value in cells.items() if value not in ("", "-"))
+def stat_line(first_profile: str) -> str:
+    """A unit's or weapon's first profile on one line, named if there are others."""
+    name, count, cells, _ = json.loads(first_profile)
+    line = " · ".join(f"{head} {value}" for head, value in cells.items() if value not in ("", "-"))
+    return line if count == 1 else f"{name} (1 of {count} profiles): {line}"
 
 
 def _places(text: str, roots: dict[str, float]) -> list[tuple[int, int, str]]:

@@ -40,9 +40,10 @@ def parse(query: str) -> tuple[Clause, ...]:
     from whoosh.qparser import GroupPlugin, OperatorsPlugin, QueryParser, plugins, syntax
 
     def tagger(pattern: str, type: str) -> Any:
-        def node(text: str, **named: str) -> Any:
+        def node(text: str, field: str = "", relation: str = "") -> Any:
             made = syntax.WordNode(text)
-            made.clause = Clause(type, text[1:-1] if re.fullmatch('".*"', text) else text, **named)
+            bare = text[1:-1] if re.fullmatch('".*"', text) else text
+            made.clause = Clause(type, bare, field, relation)
             return made
 
         plugin = plugins.TaggingPlugin(pattern)

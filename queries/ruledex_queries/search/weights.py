@@ -9,12 +9,13 @@ class Tier(IntEnum):
     WORDS = 0
     GUESSED = 1  # its initials, or a name that is not finished
     PARTIAL = 2  # a telling word of its name, or its name among fillers or alternatives
-    SHORT = 3
-    INFLECTED = 4  # a plural, or its name with a value of X
-    SLANG = 5
-    ALIAS = 6
-    NAME = 7
-    OWN_ALIAS = 8  # from the user's aliases.toml
+    RETIRED = 3  # the exact name of an entry that is removed or superseded
+    SHORT = 4
+    INFLECTED = 5  # a plural, or its name with a value of X
+    SLANG = 6
+    ALIAS = 7
+    NAME = 8
+    OWN_ALIAS = 9  # from the user's aliases.toml
 
 
 TIER_POINTS = 1000.0  # more than any words can score
