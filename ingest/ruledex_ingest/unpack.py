@@ -37,6 +37,7 @@ class Part:
 def unpack(source: Input, refuse: Callable[[str, RuledexError], None]) -> list[tuple[Part, bytes]]:
     """Each part with its first bytes. `refuse` is told of each one that cannot be opened."""
     found: list[tuple[Part, bytes]] = []
+    room, members = limits.UNPACKED_BYTES, limits.ARCHIVE_MEMBERS
 
     def visit(part: Part, opener: Callable[[], IO[bytes]]) -> None:
         nonlocal room, members
@@ -65,7 +66,6 @@ def unpack(source: Input, refuse: Callable[[str, RuledexError], None]) -> list[t
                 except RuledexError as error:
                     refuse(inner.name, error)
 
-    room, members = limits.UNPACKED_BYTES, limits.ARCHIVE_MEMBERS
     try:
         with _explained(source.name):
             whole = Part(source, source.name, source.group, source.path.stat().st_size)

@@ -1,21 +1,15 @@
 """An entry laid out for the terminal."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Protocol
 
 from ruledex._cli.output import headline, styled, table, width
+from ruledex._sheets.tables import stat_tables
 from ruledex_kb.wording import lines
-from ruledex_queries.entries import Entry
+from ruledex_queries.entries import Entry, Profile
 
-
-class _StatLine(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def stats(self) -> dict[str, str]: ...
+_LIST_COLUMNS = ("Keywords", "Special Rules", "Traits")
 
 
 def card_lines(entry: Entry) -> Iterator[str]:
@@ -41,12 +35,22 @@ def card_lines(entry: Entry) -> Iterator[str]:
         yield from table((tier or "Cost", "Points"), rows)
 
 
-def profile_lines(profiles: Sequence[_StatLine]) -> Iterator[str]:
-    """One table for each run of stat lines that start with the same columns."""
-    for _, run in groupby(profiles, lambda profile: list(profile.stats)[:3]):
-        rows = list(run)
-        heads = list(dict.fromkeys(head for profile in rows for head in profile.stats))
-        yield from table(["", *heads], [[p.name, *(p.stats.get(h) for h in heads)] for p in rows])
+def profile_lines(profiles: list[Profile]) -> Iterator[str]:
+    """Stat tables. Where one is too wide, each row's lists of rules go on a line below it."""
+    for columns, members in stat_tables(profiles):
+        heads = sorted(columns, key=lambda head: head in _LIST_COLUMNS)
+        rows = [[one.name, *(one.stats.get(head, "") for head in heads)] for one in members]
+        aligned = table(["", *heads], rows)
+        if max(map(len, aligned)) <= width():
+            yield from aligned
+            continue
+        numbers = 1 + sum(head not in _LIST_COLUMNS for head in heads)
+        head, *narrow = table(["", *heads][:numbers], [row[:numbers] for row in rows])
+        yield head
+        for line, row in zip(narrow, rows, strict=True):
+            yield line
+            lists = " · ".join(cell for cell in row[numbers:] if cell not in ("", "-"))
+            yield from wrapped(lists, "    ", "    ", dim=True)
 
 
 def wording_lines(text: str) -> Iterator[str]:

@@ -88,7 +88,7 @@ def _lists(db: sqlite3.Connection, entry: Entry) -> Iterator[str]:
     """What it lists and what it holds, by name. `refs` has the rest."""
     lists: dict[str, dict[str, None]] = {}
     for link in outgoing(db, entry.id):
-        if link.span_start is None and link.type != "may_use" and entry.kind != "weapon":
+        if link.type not in ("may_use", "mentions") and entry.kind != "weapon":
             label = "Keywords" if link.entry.kind == "keyword" else OUTGOING_LABELS[link.type]
             name = link.entry.name.removesuffix(" (X)") if link.parameter else link.entry.name
             value = f" ({link.parameter})" if link.parameter else ""

@@ -148,7 +148,7 @@ def _changes(members: list[Chosen], status: Status) -> list[Change]:
         if change.field is None and not _is_news(change, claim, claims, status):
             continue
         what = change.change, change.field, text_key(change.old or ""), text_key(change.new or "")
-        key = (*what, change.date)
+        key: tuple[object, ...] = (*what, change.date)
         if last.get(change.field, ())[:-1] == what:
             key = last[change.field]  # another source, catching up
         last[change.field] = key

@@ -42,4 +42,5 @@ def share(things: Sequence[Chosen]) -> list[list[Chosen]]:
 
 def _first_shown(chosen: Chosen) -> tuple[object, ...]:
     current = chosen.thing.status == Status.CURRENT
-    return current, not chosen.shown.record.tooltip, not chosen.record.legends, trust(chosen.shown)
+    own_print, confirmed = not chosen.shown.record.tooltip, len(chosen.thing.claims) > 1
+    return current, own_print, not chosen.record.legends, confirmed, trust(chosen.shown)

@@ -1,0 +1,96 @@
+import gzip
+import io
+import random
+import zipfile
+
+import pytest
+
+from commands import STARTER, house_rules, ruledex, select
+from ruledex_kb import limits
+from ruledex_kb.errors import RuledexError
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def nested(depth):
+    return zipped({"inner.zip": nested(depth - 1)}) if depth else house_rules()
+
+
+BAD = {
+    "empty.txt": (b"", "the file is empty"),
+    "blank.txt": (b" \r\n\r\n", "the file is empty"),
+    "photo.jpg": (random.Random(1).randbytes(4000), "binary file"),
+    "book.pdf": (b"%PDF-1.7\nsome objects", "a PDF cannot be read"),
+    "settings.json": (b'{"theme": "dark"}', "not a BSData catalogue"),
+    "cut.zip": (zipped({"a.md": house_rules()})[:60], "damaged or cut short"),
+    "cut.md.gz": (gzip.compress(house_rules().encode())[:30], "damaged or cut short"),
+    "hollow.zip": (zipped({}), "the archive is empty"),
+    "deep.zip": (nested(limits.ARCHIVE_DEPTH + 1), "archives nest over"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_file_by_itself_fails_and_leaves_the_old_database(name, tmp_path, starter_db):
+    content, cause = BAD[name]
+    (tmp_path / name).write_bytes(content)
+    target = tmp_path / "rules.db"
+    target.write_bytes(starter_db.read_bytes())
+    run = ruledex("build", tmp_path / name, "--db", target)
+    assert run.returncode == 1
+    assert name.removesuffix(".gz") in run.stderr and cause in run.stderr
+    assert target.read_bytes() == starter_db.read_bytes()
+
+
+def test_bad_files_among_good_ones_are_kept_in_the_report(build_files):
+    built = build_files({"club.md": house_rules()} | {name: BAD[name][0] for name in BAD})
+    assert len(select(built, "select * from report where level = 'error'")) == len(BAD)
+    assert ("Night Fighting",) in select(built, "select name from entries")
+
+
+def test_strict_stops_at_a_bad_file_even_when_nothing_has_changed(tmp_path):
+    (tmp_path / "empty.txt").touch()
+    build = ("build", *STARTER, tmp_path / "empty.txt", "--db", tmp_path / "rules.db")
+    assert ruledex(*build).returncode == 0
+    run = ruledex(*build, "--strict")
+    assert run.returncode == 1 and "empty.txt: the file is empty" in run.stderr
+
+
+def test_a_missing_path_is_named(tmp_path):
+    run = ruledex("build", tmp_path / "nowhere")
+    assert run.returncode == 1 and "nowhere: there is no such file or folder" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "content", "cause"),
+    [
+        ("FILE_BYTES", limits.MEGABYTE, b"word " * 300_000, "over 1 MB"),
+        ("FILE_BYTES", limits.MEGABYTE, gzip.compress(b"word " * 300_000), "over 1 MB"),
+        ("UNPACKED_BYTES", 1000, zipped({"a.txt": "a " * 300, "b.txt": "b " * 300}), "unpacks to"),
+        ("ARCHIVE_MEMBERS", 2, zipped(dict.fromkeys("abc", "text")), "unpacks to"),
+    ],
+    ids=["file", "gzip", "unpacked", "members"],
+)
+def test_input_past_a_limit_is_refused(limit, value, content, cause, build_files, monkeypatch):
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(RuledexError, match=f"large: .*{cause}"):
+        build_files({"large": content})
+
+
+def test_archives_and_a_saved_pages_assets_give_what_the_plain_file_gives(build_files):
+    page = (
+        "<html><body><h1>Heresy club rules</h1><h2>Fog</h2><p>Halve all ranges.</p></body></html>"
+    )
+    query = "select id, text from entries"
+    plain = select(build_files({"club.html": page}), query)
+    for files in (
+        {"CLUB.HTM": page, "CLUB_files/frame.html": page.replace("Fog", "Advert")},
+        {"pack.zip": zipped({"club.html": page, "__MACOSX/._club.html": "junk"})},
+        {"club.html.gz": gzip.compress(page.encode())},
+    ):
+        assert select(build_files(files), query) == plain

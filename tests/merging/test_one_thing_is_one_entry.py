@@ -1,0 +1,100 @@
+import pytest
+
+from merging.readings import GLOW, armed, merged, only, reading, rule, unit
+from ruledex_kb.model import Form, Kind, Publisher, Record, Sort
+
+OTHER = "Models in this unit may move over walls as though the walls were open ground."
+
+
+def test_a_tooltip_is_the_rule_that_it_repeats_and_both_places_are_kept():
+    home = reading(rule("Glow", sort=Sort.CORE_RULE), form=Form.HTML, series="rules")
+    tip = reading(rule("GLOW", tooltip=True), form=Form.HTML, series="unit")
+    entry = only(tip, home)
+    assert entry.record.name == "Glow"
+    assert len(entry.occurrences) == 2
+
+
+def test_a_rule_and_a_sub_type_of_one_name_stay_two():
+    entries = merged(reading(rule("Heavy (X)"), rule("Heavy", OTHER, Sort.SUB_TYPE)))
+    assert set(entries) == {"wh40k10ed/special-rule/heavy", "wh40k10ed/sub-type/heavy"}
+
+
+def test_units_of_one_name_in_two_factions_are_two_and_are_told_apart():
+    entries = merged(reading(unit("Walker"), unit("Walker", faction="Necrons")))
+    assert sorted(entry.qualifier for entry in entries.values()) == ["Necrons", "Orks"]
+
+
+def test_a_sub_faction_is_filed_under_its_faction():
+    export = reading(unit("Guard", faction="Space Marines"))
+    catalogue = reading(unit("Guard", faction="Blood Angels"), form=Form.CATALOGUE)
+    assert only(export, catalogue).id == "wh40k10ed/unit/space-marines/guard"
+
+
+@pytest.mark.parametrize("other", ["Rust Berserkers", "Rust Berzerker", "Rust Berzerkers Mob"])
+def test_a_unit_spelled_another_way_is_one_entry_with_an_alias(other):
+    entry = only(reading(unit("Rust Berzerkers")), reading(unit(other), form=Form.CATALOGUE))
+    assert (entry.record.name, entry.record.aliases) == ("Rust Berzerkers", [other])
+
+
+def test_a_name_that_could_be_either_of_two_units_is_neither():
+    catalogue = reading(unit("Red Grinder"), unit("Blue Grinder"), form=Form.CATALOGUE)
+    assert len(merged(reading(unit("Grinder")), catalogue)) == 3
+
+
+def test_a_weapon_that_units_share_is_one_entry_and_a_different_one_is_not():
+    units = [armed(n, {"Club": s}) for n, s in (("Lads", "4"), ("Lasses", "4"), ("Boss", "6"))]
+    entries = merged(reading(*(record for records in units for record in records)))
+    clubs = {
+        name: entries[f"wh40k10ed/unit/orks/{name}"].record.refs[0].key
+        for name in ("lads", "lasses", "boss")
+    }
+    assert clubs == {
+        "lads": "wh40k10ed/melee-weapon/orks/club",
+        "lasses": "wh40k10ed/melee-weapon/orks/club",
+        "boss": "wh40k10ed/melee-weapon/orks/boss/club",
+    }
+    assert "wh40k10ed/melee-weapon/orks/lads/club" in entries[clubs["lads"]].former_ids
+
+
+def test_every_id_of_a_smaller_build_still_resolves_in_a_larger_one():
+    def build(*strengths):
+        units = (armed(f"Mob {n}", {"Club": strength}) for n, strength in enumerate(strengths))
+        return merged(reading(*(record for records in units for record in records)))
+
+    larger = build("4", "4", "5", "5")
+    known = {*larger, *(alias for entry in larger.values() for alias in entry.former_ids)}
+    assert {*build("4"), *build("4", "4")} <= known
+
+
+def test_another_mode_never_passes_for_the_core_rule():
+    core = Record(Kind.STRATAGEM, "Rally", text=GLOW, cost=1)
+    boarding = Record(Kind.STRATAGEM, "Rally", text=GLOW, cost=1, mode="Boarding Actions")
+    assert set(merged(reading(core, boarding))) == {
+        "wh40k10ed/stratagem/rally",
+        "wh40k10ed/stratagem/boarding-actions/rally",
+    }
+
+
+def test_a_house_rule_never_replaces_an_official_one():
+    house = rule("Glow", GLOW.replace("12", "24"), Sort.HOUSE_RULE)
+    club = reading(house, form=Form.MARKDOWN, date="2027-01-01", publisher=Publisher.OTHER)
+    entries = merged(reading(rule("Glow")), club)
+    assert entries["wh40k10ed/special-rule/glow"].record.text == GLOW
+    assert len(entries) == 2
+
+
+def test_two_sections_with_one_heading_are_told_apart_by_what_holds_them():
+    records = [
+        rule("Shooting", "", Sort.CORE_RULE, key="a"),
+        rule("Targets", GLOW, Sort.CORE_RULE, parent="a"),
+        rule("Fighting", "", Sort.CORE_RULE, key="b"),
+        rule("Targets", OTHER, Sort.CORE_RULE, parent="b"),
+    ]
+    entry = merged(reading(*records, form=Form.HTML))["wh40k10ed/core-rule/fighting/targets"]
+    assert (entry.record.text, entry.qualifier) == (OTHER, "Fighting")
+    assert entry.record.parent == "wh40k10ed/core-rule/fighting"
+
+
+def test_starter_summaries_never_mix_with_real_rules():
+    starter = reading(rule("Spark"), form=Form.TEXT, publisher=Publisher.STARTER)
+    assert only(starter, reading(rule("Glow"))).record.name == "Glow"

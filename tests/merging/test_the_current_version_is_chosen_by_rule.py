@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+from merging.readings import GLOW, armed, merged, only, reading, rule, unit
+from ruledex_kb.model import Coverage, Form, Kind, LinkType, Record, Ref, Status
+
+FARTHER = GLOW.replace("12", "18")
+
+
+def catalogue(*records, date="2026-06-01"):
+    return reading(*records, form=Form.CATALOGUE, date=date)
+
+
+def test_the_newer_source_wins_and_the_other_version_is_kept():
+    entry = only(reading(rule("Glow")), catalogue(rule("Glow", FARTHER)))
+    assert entry.record.text == FARTHER
+    assert [(v.value, v.current, v.source.date) for v in entry.versions] == [
+        (FARTHER, True, "2026-06-01"),
+        (GLOW, False, "2026-01-01"),
+    ]
+    assert entry.changes == []
+
+
+def test_points_and_stats_are_settled_each_by_itself():
+    entry = only(reading(unit("Lads", 80)), catalogue(unit("Lads", 90, toughness="6")))
+    assert (entry.record.cost, entry.record.profiles[0].stats["T"]) == (90, "6")
+    assert {version.field for version in entry.versions} == {"cost", "profile"}
+
+
+def test_a_scanning_slip_is_no_disagreement_and_the_faithful_copy_is_shown():
+    entry = only(reading(rule("Glow")), catalogue(rule("Glow", GLOW.replace("cover", "cower"))))
+    assert (entry.record.text, entry.versions) == (GLOW, [])
+
+
+def test_the_full_rule_comes_before_a_newer_summary():
+    summary = rule("Glow", "Strips cover nearby.", abridged=True)
+    entry = only(reading(rule("Glow")), reading(summary, form=Form.MARKDOWN, date="2026-06-01"))
+    assert (entry.record.text, entry.versions) == (GLOW, [])
+
+
+def test_a_catalogue_that_drops_a_restriction_does_not_hide_it():
+    whole = f"Walker models may take this and no others may. {GLOW}"
+    retyped = GLOW.replace("Each time", "Whenever")
+    entry = only(reading(rule("Glow", whole)), catalogue(rule("Glow", retyped)))
+    assert entry.record.text == whole
+    assert [version.current for version in entry.versions] == [True, False]
+
+
+def test_flattened_text_and_undated_sources_rank_last():
+    flattened = reading(rule("Glow", FARTHER), form=Form.TEXT, date="2027-01-01")
+    undated = reading(rule("Glow", GLOW.replace("12", "6")), form=Form.HTML, date="")
+    assert only(flattened, undated, catalogue(rule("Glow"))).record.text == GLOW
+
+
+def test_a_stale_file_is_no_newer_for_being_fetched_today():
+    stale = reading(rule("Glow"))
+    stale.source = replace(stale.source, date="2026-09-01T10:00:00", printed="2026-01-01")
+    assert only(stale, catalogue(rule("Glow", FARTHER))).record.text == FARTHER
+
+
+def test_what_a_newer_complete_source_lacks_is_superseded_with_all_that_it_holds():
+    old = Record(Kind.DETACHMENT, "Old Guard", faction="Orks")
+    trick = Record(Kind.STRATAGEM, "Trick", faction="Orks", detachment="Old Guard", text=GLOW)
+    elsewhere = Record(Kind.DETACHMENT, "Tomb", faction="Necrons")
+    new = Record(Kind.DETACHMENT, "New Guard", faction="Orks")
+    entries = merged(
+        reading(old, trick, elsewhere, form=Form.TEXT, date="2024-10-01"),
+        reading(new, covers={Coverage("Orks", Kind.DETACHMENT)}),
+    )
+    assert {entry.record.name: entry.status for entry in entries.values()} == {
+        "Old Guard": Status.SUPERSEDED,
+        "Trick": Status.SUPERSEDED,
+        "Tomb": Status.CURRENT,
+        "New Guard": Status.CURRENT,
+    }
+
+
+def test_a_weapon_that_a_newer_datasheet_lacks_leaves_the_unit():
+    entries = merged(
+        reading(*armed("Lads", {"Club": "4", "Pike": "7"})),
+        catalogue(*armed("Lads", {"Club": "4"})),
+    )
+    lads = entries["wh40k10ed/unit/orks/lads"]
+    assert [ref.name for ref in lads.record.refs if ref.kind == Kind.WEAPON] == ["Club"]
+    assert [(v.field, v.value) for v in lads.versions] == [
+        ("weapons", "Club"),
+        ("weapons", "Club\nPike"),
+    ]
+    assert entries["wh40k10ed/melee-weapon/orks/lads/pike"].status == Status.SUPERSEDED
+
+
+def test_only_the_newer_value_of_x_is_listed():
+    def lads(value):
+        return unit("Lads", refs=[Ref(LinkType.HAS, f"Deadly Demise {value}", Kind.RULE)])
+
+    refs = only(reading(lads("1")), catalogue(lads("D3"))).record.refs
+    assert [ref.name for ref in refs if ref.type == LinkType.HAS] == ["Deadly Demise D3"]
