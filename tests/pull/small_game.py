@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+from ruledex_kb.games import game_data
+
 GAME = "wh40k10ed"
 SITE = "https://wahapedia.ru"
 CORE = f"/{GAME}/the-rules/core-rules/"
@@ -108,13 +110,14 @@ def export(*args, game=GAME, **options):
 
 def archive(text="Move first.", catalogues=8, year=2026, extra=()):
     space = "http://www.battlescribe.net/schema"
+    system = game_data(GAME, "catalogue")["system_id"]
     files = {
-        "Warhammer 40,000.gst": f'<?xml version="1.0"?><gameSystem id="sys" name="Warhammer 40,000 '
-        f'10th Edition" xmlns="{space}/gameSystemSchema"><sharedRules><rule id="r" name="Eager">'
+        "Warhammer 40,000.gst": f'<?xml version="1.0"?><gameSystem id="{system}" name="40k" '
+        f'xmlns="{space}/gameSystemSchema"><sharedRules><rule id="r" name="Eager">'
         f"<description>{text}</description></rule></sharedRules></gameSystem>",
         **{
             f"Army {n}.cat": f'<?xml version="1.0"?><catalogue id="c{n}" name="Army {n}" '
-            f'gameSystemId="sys" xmlns="{space}/catalogueSchema"></catalogue>'
+            f'gameSystemId="{system}" xmlns="{space}/catalogueSchema"></catalogue>'
             for n in range(catalogues)
         },
         **dict(extra),

@@ -17,6 +17,7 @@ def test_it_fetches_each_needed_file_once_and_builds(pull, site, github, ask):
     assert {"Scrap Mob", "Core Rules Habit AAA", "Necrons Habit AAA", "Eager"} <= names
     assert "Powered by Wahapedia" in result.stderr
     assert " left] " in result.stderr
+    assert ask("select id from games") == [(game.GAME,)]
     assert "first copies" in result.stdout
 
 

@@ -131,11 +131,11 @@ def _build_and_sum_up(run: Run, outcome: Outcome, target: Path) -> None:
     say(f"Sources checked: {outcome.new + outcome.unchanged}. With a new copy: {outcome.new}.")
     if found := changes(db, since=run.since.isoformat()):
         say("\n".join(summary(found)))
-        note(credit(db))
     elif outcome.unchanged or oldest_compared(db):
         say("No rule has changed.")
     else:
         say("These are the first copies. After an update, pull again to see what changed.")
+    note(credit(db))
     run.end()
 
 
