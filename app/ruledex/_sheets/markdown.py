@@ -10,7 +10,9 @@ from ruledex_kb.wording import Line, lines
 from ruledex_queries.sheet import Sheet
 
 # Whatever could start a tag, a link, emphasis, a cell or, first on its line, a block.
-_SPECIAL = re.compile(r"[\\`*_<>\[\]|~#]|&(?=#|\w+;)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_SPECIAL = re.compile(
+    r"[\\`*_<>\[\]|~#]|&(?=#|\w+;)|^[-+](?= .|-)|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"
+)
 
 
 def render(sheet: Sheet) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ruledex._wording_html import filled
+from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import Brief, Entry, Profile
 from ruledex_queries.sheet.model import Copy, Sheet, Stratagem, Unit, Unmatched
 
@@ -57,9 +58,12 @@ def outline(sheet: Sheet) -> Part:
     if sheet.settings:
         blocks.append(Remark(_dotted(sheet.settings), tone="quiet"))
     blocks += (Remark(warning, tone="warning") for warning in sheet.warnings)
-    phases = [Part(x.name, parts=list(map(_stratagem, x.stratagems))) for x in sheet.phases]
+    phases = [
+        Part(phase.name, parts=[_stratagem(stratagem, sheet) for stratagem in phase.stratagems])
+        for phase in sheet.phases
+    ]
     sections = (
-        Part("Not matched", blocks=[_unmatched(miss) for miss in sheet.unmatched]),
+        Part("Not matched", blocks=list(_unmatched(sheet.unmatched))),
         Part("Army rules", parts=list(map(_rule, sheet.army_rules))),
         Part("Detachment rules", parts=list(map(_rule, sheet.detachment_rules))),
         Part("Enhancements", parts=list(map(_rule, sheet.enhancements))),
@@ -76,14 +80,20 @@ def outline(sheet: Sheet) -> Part:
     )
 
 
-def _unmatched(miss: Unmatched) -> Remark:
-    where = ", ".join(filter(None, (f"Line {miss.line}" if miss.line else "", miss.unit)))
-    names = [
-        f"{x.name} ({', '.join(filter(None, (x.what, x.qualifier or x.faction, *x.flags)))})"
-        for x in miss.suggestions
-    ]
-    hint = f" Did you mean {' or '.join(names)}?" if names else ""
-    return Remark(f"“{miss.text}”.{hint}", where, "warning")
+def _unmatched(misses: list[Unmatched]) -> Iterator[Block]:
+    """One remark for each name, however many copies of a unit repeat it."""
+    alike: dict[tuple[str, str | None], list[Unmatched]] = {}
+    for miss in misses:
+        alike.setdefault((miss.text, miss.unit), []).append(miss)
+    for (text, unit), same in alike.items():
+        numbers = ", ".join(str(miss.line) for miss in same if miss.line)
+        lines = numbers and f"{'Lines' if len(same) > 1 else 'Line'} {numbers}"
+        names = [
+            f"{x.name} ({', '.join(filter(None, (x.what, x.qualifier or x.faction, *x.flags)))})"
+            for x in same[0].suggestions
+        ]
+        hint = f" Did you mean {' or '.join(names)}?" if names else ""
+        yield Remark(f"“{text}”.{hint}", ", under ".join(filter(None, (lines, unit))), "warning")
 
 
 def _rule(entry: Entry) -> Part:
@@ -94,10 +104,12 @@ def _rule(entry: Entry) -> Part:
     return Part(entry.name, aside, entry.flags, entry, [*stats, *_wording(entry)])
 
 
-def _stratagem(entry: Stratagem) -> Part:
+def _stratagem(entry: Stratagem, sheet: Sheet) -> Part:
     cost = "" if entry.cost is None else f"{entry.cost}CP"
     aside = _dotted((cost, entry.detachment or entry.faction or "Core", *_details(entry)))
-    users = [Remark(", ".join(entry.units), "For", "quiet")] if entry.units else []
+    others = [unit.name for unit in sheet.units if unit.name not in entry.units]
+    label, names = ("Not for", others) if len(others) < len(entry.units) else ("For", entry.units)
+    users = [Remark(", ".join(names), label, "quiet")] if names else []
     return Part(entry.name, aside, entry.flags, entry, [*_wording(entry), *users])
 
 
@@ -134,7 +146,7 @@ def _modes(weapon: Entry) -> Iterator[Profile]:
     """Each stat line, under the weapon's name as well as its firing mode's."""
     flags = "".join(f" [{flag}]" for flag in weapon.flags if flag != "Legends")
     for profile in weapon.profiles:
-        named = profile.name.casefold().startswith(weapon.name.casefold())
+        named = name_key(profile.name).startswith(name_key(weapon.name))
         name = profile.name if named else f"{weapon.name} – {profile.name}"
         yield Profile(name + flags, profile.stats)
 
@@ -155,7 +167,7 @@ def _copies(unit: Unit) -> Iterator[Remark]:
 
 
 def _listed(unit: Unit, copy: Copy) -> str:
-    name = f" as {copy.name}" if copy.name.casefold() != unit.name.casefold() else ""
+    name = f" as {copy.name}" if name_key(copy.name) != name_key(unit.name) else ""
     return f"Listed{name}" + (f" ({copy.points} pts)" if copy.points else "")
 
 

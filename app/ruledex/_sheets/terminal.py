@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ruledex._cli.card import profile_lines, wording_lines, wrapped
 from ruledex._cli.output import styled, width
 from ruledex._sheets.outline import Block, Part, Pointers, Remark, Stats, outline
+from ruledex._sheets.tables import stat_tables
 from ruledex_queries.sheet import Sheet
 
 _TONES: dict[str, dict[str, object]] = {
@@ -48,6 +49,7 @@ def _block(block: Block) -> Iterator[str]:
         text = f"{block.label}: {block.text}" if block.label else block.text
         yield from wrapped(text, "! " * (block.tone == "warning"), "  ", **_TONES[block.tone])
     elif isinstance(block, Stats):
-        yield from (*profile_lines(block.profiles), "")
+        for _, rows in stat_tables(block.profiles):
+            yield from (*profile_lines(rows), "")
     else:
         yield from wording_lines(block.text)

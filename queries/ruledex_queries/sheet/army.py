@@ -28,6 +28,7 @@ class Pick:
     unit: Brief
     item: Item
     name: str  # as the list spells it
+    partial: bool = False  # "Warders with a hammer" names one weapon, and not all
     taken: dict[str, Brief] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     undefined: list[str] = field(default_factory=list)

@@ -1,9 +1,12 @@
 """The rules of an army as a whole: its faction's, and its detachments'."""
 
+from ruledex_kb.normalise import wording_key
 from ruledex_queries.entries import Brief
 from ruledex_queries.sheet.army import Army
 from ruledex_queries.sheet.library import Library
 from ruledex_queries.sheet.phrases import mentions
+
+_OPENING = 80  # characters
 
 
 def army_rules(army: Army) -> list[Brief]:
@@ -18,13 +21,28 @@ def army_rules(army: Army) -> list[Brief]:
     ]
     of_faction = library.select("e.kind = 'rule' and e.sort = 'army-rule' and e.status = 'current'")
     of_faction = [x for x in of_faction if not library.factions(x).isdisjoint(army.factions)]
+    # With no word from its units, an army has all of its faction's that are no sub-faction's.
+    takes_all = not found
     if not any(rule.sort == "army-rule" for rule in army.rules.values()):
-        for rule in of_faction:
-            text = f"{rule.name}\n{library.entry(rule.id).text}"
-            if rule.mode in (None, army.mode) and any(mentions(text, x) for x in army.sub_factions):
+        for rule in (x for x in of_faction if x.mode in (None, army.mode)):
+            named = _sub_factions_in(library, rule)
+            if not named.isdisjoint(army.sub_factions) or (takes_all and not named):
                 found.append(rule)
     found += army.rules.values()
-    return list(dict.fromkeys(part for rule in found for part in (rule, *parts_of(library, rule))))
+    found = list(dict.fromkeys(part for rule in found for part in (rule, *parts_of(library, rule))))
+    return [rule for rule in found if not any(_is_inside(library, rule, x) for x in found)]
+
+
+def _sub_factions_in(library: Library, rule: Brief) -> set[str]:
+    text = f"{rule.name}\n{library.entry(rule.id).text}"
+    own = (x for x in library.spellings.values() if x.faction in library.factions(rule))
+    return {x.name for x in own if mentions(text, x.name) and library.is_sub_faction(x)}
+
+
+def _is_inside(library: Library, rule: Brief, other: Brief) -> bool:
+    """A Rite of War prints its gambit in full. Sources differ a little, so the opening decides."""
+    text, outer = (wording_key(library.entry(entry.id).text) for entry in (rule, other))
+    return _OPENING <= len(text) < len(outer) and outer.find(text[:_OPENING]) > 0
 
 
 def parts_of(library: Library, rule: Brief) -> list[Brief]:

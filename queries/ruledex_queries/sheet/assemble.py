@@ -78,8 +78,8 @@ def _units(army: Army, placed: set[str]) -> list[Unit]:
     owners = Counter(rule_id for named in rules.values() for rule_id in {x.id for x in named})
 
     def is_own(rule: Named) -> bool:
-        sort = library.entry(rule.id).sort
-        printed_here = sort in ("ability", "wargear") and rule.parameter is None
+        entry = library.entry(rule.id)
+        printed_here = entry.sort in ("ability", "wargear") and not entry.name.endswith("(X)")
         return printed_here and owners[rule.id] == 1 and rule.id not in placed
 
     units = []
@@ -93,11 +93,13 @@ def _units(army: Army, placed: set[str]) -> list[Unit]:
                 text=text_in_play(library, unit, [pick for pick, _ in picks]),
                 copies=[_copy(pick, gear) for pick, gear in picks],
                 weapons=sorted(_entries(library, weapons), key=lambda x: x.sort == "melee"),
-                abilities=[library.entry(rule.id) for rule in rules[unit] if is_own(rule)],
+                abilities=_entries(library, filter(is_own, rules[unit])),
                 rules=[rule for rule in rules[unit] if not is_own(rule)],
                 keywords=library.datasheet(unit).keywords,
                 leads=[Named(entry.id, entry.name) for entry in dict.fromkeys(led)],
-                undefined=_once(name for pick, _ in picks for name in pick.undefined),
+                undefined=_once(
+                    [*library.undefined(unit), *(x for pick, _ in picks for x in pick.undefined)]
+                ),
             )
         )
     return units
@@ -118,8 +120,9 @@ def _rules_of(library: Library, unit: Brief, picks: list[tuple[Pick, list[Brief]
 
 def _copy(pick: Pick, gear: list[Brief]) -> Copy:
     wargear = _once(entry.name for entry in gear)
-    notes = list(dict.fromkeys(pick.notes))
-    return Copy(pick.item.line, pick.name, pick.item.points, wargear + _once(pick.undefined), notes)
+    return Copy(
+        pick.item.line, pick.name, pick.item.points, wargear + _once(pick.undefined), pick.notes
+    )
 
 
 def _faqs(army: Army, about: list[Brief]) -> list[Entry]:
@@ -140,7 +143,7 @@ def _sources(entries: list[Entry]) -> list[str]:
     return [f"{publisher} ({date or 'undated'})" for publisher, date in sorted(cited)]
 
 
-def _entries(library: Library, briefs: Iterable[Brief]) -> list[Entry]:
+def _entries(library: Library, briefs: Iterable[Brief | Named]) -> list[Entry]:
     return [library.entry(entry_id) for entry_id in dict.fromkeys(brief.id for brief in briefs)]
 
 

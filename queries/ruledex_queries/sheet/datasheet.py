@@ -3,6 +3,7 @@
 import re
 
 from ruledex_kb.normalise import name_key
+from ruledex_kb.parameters import split_parameter
 from ruledex_queries.entries import Brief, Entry
 from ruledex_queries.sheet.lists.vocabulary import is_one_of
 from ruledex_queries.sheet.names import Names
@@ -17,7 +18,7 @@ class Datasheet:
     def __init__(self, unit: Entry, own: Names, keywords: list[Brief]) -> None:
         self.own = own  # its weapons, wargear and rules
         self.keywords = [keyword.name for keyword in keywords]
-        self._sections = [(_topic(unit.game, text), text) for text in _SECTION.split(unit.text)]
+        self._sections = [(self._topic(unit.game, x), x) for x in _SECTION.split(unit.text)]
         self._text = unit.text
         models = [unit.name, *unit.aliases, *(profile.name for profile in unit.profiles)]
         models += _MODELS.findall(self.section("composition"))
@@ -29,13 +30,21 @@ class Datasheet:
 
     def is_model(self, name: str) -> bool:
         words = stems(name)
-        is_keyword = name_key(name) in map(name_key, self.keywords)
-        return bool(words) and (self._model_words >= set(words) or is_keyword)
+        return bool(words) and (self._model_words >= set(words) or self._is_keyword(name))
 
     def mentions(self, name: str) -> bool:
         return mentions(self._text, name)
 
+    def _topic(self, game: str, section: str) -> str:
+        heading, *lines = section.splitlines() or [""]
+        # A section that only lists the unit's keywords or rules says nothing more than they do.
+        default = "names" if lines and all(map(self._is_listed_name, lines)) else ""
+        return next((x for x in _TOPICS if is_one_of(game, f"unit.{x}", heading)), default)
 
-def _topic(game: str, section: str) -> str:
-    heading = section.partition("\n")[0]
-    return next((topic for topic in _TOPICS if is_one_of(game, f"unit.{topic}", heading)), "")
+    def _is_listed_name(self, line: str) -> bool:
+        name = split_parameter(line.removeprefix("- ")).name
+        is_rule = any(entry.kind == "rule" for entry in self.own.exact(name))
+        return line.startswith("- ") and (is_rule or self._is_keyword(name))
+
+    def _is_keyword(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.keywords)

@@ -10,7 +10,7 @@ from ruledex_queries.sheet.library import Spelling
 from ruledex_queries.sheet.lists.items import Item, Role
 from ruledex_queries.sheet.lists.vocabulary import is_one_of, pattern
 from ruledex_queries.sheet.phrases import COMMAS, CONNECTIVES, bracketed, split
-from ruledex_queries.sheet.unit_names import units_called
+from ruledex_queries.sheet.unit_names import read_unit, units_called
 
 # "Imperium - Adeptus Astartes - Ultramarines", "Army Roster (Xenos - Necrons)".
 _PARTS = re.compile(r" [-–—·] |[(),:]")
@@ -47,7 +47,9 @@ def _mark_title(army: Army, items: list[Item]) -> None:
         is_title = bool(priced) and after == [Role.FACTION]
     else:
         total = sum(item.points or 0 for item in others)
+        has_wargear = any(child.points is None for child in first.children)
         is_total = (first.points or 0) >= total * _LEAST_SHARE_OF_TOTAL > 0 and len(others) > 1
+        is_total &= not has_wargear
         is_title = is_total or any(x in _HEADER for x in after) or bool(_factions(army, first.name))
     if is_title:
         first.role = Role.TITLE
@@ -112,13 +114,18 @@ def _take_factions(army: Army, items: list[Item]) -> None:
             if army.library.is_sub_faction(spelling) and spelling.name not in army.sub_factions:
                 army.sub_factions.append(spelling.name)
     if not army.factions:
-        votes = Counter(
-            faction
-            for item in items
-            for faction in {x.faction for x in units_called(army.library, item.name) if x.faction}
-        ).most_common(2)
-        if len(votes) == 1 or (votes and votes[0][1] > votes[1][1]):
-            army.factions.append(votes[0][0])
+        army.factions = _factions_of_units(army, items)
+
+
+def _factions_of_units(army: Army, items: list[Item]) -> list[str]:
+    """Each faction that alone has one of the units, the one that has the most of them first."""
+    found = (read_unit(army, item.name)[0] for item in items)
+    holders = [sorted({unit.faction for unit in units if unit.faction}) for units in found]
+    votes = Counter(faction for factions in holders for faction in factions)
+    sure = {factions[0] for factions in holders if len(factions) == 1}
+    if len(best := votes.most_common(2)) == 2 and best[0][1] > best[1][1]:
+        sure.add(best[0][0])
+    return [faction for faction, _ in votes.most_common() if faction in sure]
 
 
 def _detachment_names(army: Army, text: str) -> list[str]:

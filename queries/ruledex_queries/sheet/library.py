@@ -64,6 +64,11 @@ class Library:
         """Whether the unit has this price at some size."""
         return any(price.points == points for price in self.entry(unit.id).prices)
 
+    def undefined(self, unit: Brief) -> list[str]:
+        """The rules that a unit has, and that no source defines."""
+        query = "select name from unresolved where source_id = ? and type = 'has' order by rowid"
+        return [name for (name,) in self.db.execute(query, (unit.id,))]
+
     def sub_factions(self, unit: Brief) -> list[str]:
         found = (self.spellings.get(name_key(name)) for name in self.datasheet(unit).keywords)
         return [x.name for x in found if x and x.faction == unit.faction and self.is_sub_faction(x)]
@@ -102,13 +107,15 @@ class Library:
     def _is_sub_faction(self, spelling: Spelling) -> bool:
         """A keyword that most of a faction's units have is only another name for the faction."""
         query = """
-            select avg(e.id in (
+            select count(*), total(e.id in (
                 select l.source_id from entries k join links l on l.target_id = k.id
                 where k.key = ? and k.kind = 'keyword' and l.type = 'has'))
             from entries e where e.game = ? and e.kind = 'unit' and e.faction = ?"""
         values = (name_key(spelling.name), self.game, spelling.faction)
-        (share,) = self.db.execute(query, values).fetchone()
-        return name_key(spelling.name) not in name_key(spelling.faction) and (share or 0) <= 0.5
+        units, holders = self.db.execute(query, values).fetchone()
+        return name_key(spelling.name) not in name_key(spelling.faction) and holders <= max(
+            1, units / 2
+        )
 
     def _is_offered(self, faction: str | None, name: str) -> bool:
         """Whether any unit of a faction has or is offered a weapon or wargear of this name."""

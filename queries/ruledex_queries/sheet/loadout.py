@@ -16,6 +16,8 @@ def carried(army: Army, pick: Pick) -> list[Brief]:
     library = army.library
     datasheet = library.datasheet(pick.unit)
     links = library.links(pick.unit.id, "equipped_with", "may_take")
+    # Catalogues also list a choice among rules as wargear, and their default is no player's.
+    links = [link for link in links if link.entry.sort != "special-rule"]
     found = list(pick.taken.values())
     if not _names_weapons(pick):
         found += (link.entry for link in links if link.type == "equipped_with")
@@ -29,7 +31,7 @@ def carried(army: Army, pick: Pick) -> list[Brief]:
         if unsaid and mentions(given, name) and not mentions(options, name):
             found.append(link.entry)
     # A drone, for one, brings its own gun.
-    wordings = (library.entry(entry.id).text for entry in found if entry.kind == "rule")
+    wordings = (library.entry(entry.id).text for entry in found if entry.sort == "wargear")
     equips = " ".join(clause for text in wordings for clause in _EQUIPS.findall(text))
     found += (x.entry for x in links if x.entry.kind == "weapon" and mentions(equips, x.entry.name))
     return list(dict.fromkeys(found))
@@ -42,4 +44,4 @@ def text_in_play(library: Library, unit: Brief, picks: list[Pick]) -> str:
 
 
 def _names_weapons(pick: Pick) -> bool:
-    return any(entry.kind == "weapon" for entry in pick.taken.values())
+    return not pick.partial and any(entry.kind == "weapon" for entry in pick.taken.values())

@@ -93,16 +93,19 @@ def _belongs(army: Army, item: Item, unit: Item, priced: bool) -> bool:
     if item.role is not Role.UNKNOWN:
         return item.role is not Role.UNIT
     found = read_unit(army, unit.name)[0]
-    outfitters = [Outfitter(army, Pick(entry, unit, "")) for entry in found]
-    if units_called(army.library, item.name):
+    others, name, _ = read_unit(army, item.name)
+    counted = item.name != without_count(item.name)
+    sheets = map(army.library.datasheet, found)
+    is_own = any(sheet.is_model(name) or sheet.own.find(name) for sheet in sheets)
+    if item.points is not None:
+        return is_own and counted and not others
+    if others:
         # "3x Sanguinary Guard" under "Sanguinary Guard (110 points)" counts its models.
-        counts_models = unit.points is not None and item.points is None
-        name = without_count(item.name)
-        return counts_models and any(army.library.datasheet(x).is_model(name) for x in found)
-    if priced and item.points is None:
-        return unit.points is not None or item.name != without_count(item.name)
+        return is_own and unit.points is not None
+    if priced:
+        return unit.points is not None or counted
     first = next(split(item.name, COMMAS, lambda name: False), "")
-    return any(outfitter.knows(first) for outfitter in outfitters)
+    return any(Outfitter(army, Pick(entry, unit, "")).knows(first) for entry in found)
 
 
 def _take_enhancements(army: Army, item: Item) -> None:
@@ -118,7 +121,9 @@ def _take_unit(army: Army, item: Item) -> None:
     found, name, wargear = read_unit(army, item.name)
     if wargear:
         item.children.insert(0, Item(wargear, text=wargear, line=item.line))
-    picks = {unit: _outfitted(army, Pick(unit, item, name)) for unit in found}
+    picks = {
+        unit: _outfitted(army, Pick(unit, item, name, partial=bool(wargear))) for unit in found
+    }
 
     def faults(unit: Brief) -> int:
         return len(picks[unit].misses) + len(picks[unit].undefined)

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from ruledex_queries.entries import Brief
-from ruledex_queries.sheet.army import Army, Miss, Pick
+from ruledex_queries.sheet.army import Army, Miss, Pick, narrowed
 from ruledex_queries.sheet.lists.items import Item, Role
 from ruledex_queries.sheet.lists.vocabulary import is_one_of, undecorated
 from ruledex_queries.sheet.phrases import (
     COMMAS,
     CONNECTIVES,
     bracketed,
+    loose_key,
+    mentions,
     split,
     without_count,
 )
@@ -92,7 +94,10 @@ class Outfitter:
         if self._is_note(name) and not self._datasheet.own.find(name):
             self._note(text)
             return True
-        return self._claim(self._entries(name))
+        found = self._entries(name)
+        if found and not any(mentions(name, x.name) or mentions(x.name, name) for x in found):
+            self._note(text)  # it went by another name, which the sheet should still show
+        return self._claim(found)
 
     def _place_undefined(self, text: str) -> bool:
         """Wargear that the datasheet or its faction offers, but with no rule for this unit."""
@@ -136,7 +141,7 @@ class Outfitter:
         else:
             found = [x for x in library.names("rule").find(name) if x.sort != "ability"]
         found = [x for x in found if army.fits(x) and x.sort not in ("core-rule", "unplaced")]
-        found = army.likeliest(found)
+        found = narrowed(army.likeliest(found), lambda x: loose_key(x.name) == loose_key(name))
         # A name may be a weapon and a rule, but two weapons of one sort leave the choice open.
         sorts = [entry.sort for entry in found if entry.kind == "weapon"]
         return found if len(set(sorts)) == len(sorts) else []

@@ -53,7 +53,7 @@ def plain_lines(text: str, name: str) -> list[Line]:
             marker = _MARKER.match(line)[0]  # type: ignore[index]  # it matches the empty string
             words = clean(line[len(marker) :]).rstrip(_TRAILING)
             if words and not _BYLINE.fullmatch(words):
-                depth = len(re.sub(r'["“]|[*_]+$', "", marker).expandtabs(4))
+                depth = len(re.sub(r"[\"“'‘’]|[*_]+$", "", marker).expandtabs(4))
                 banner = bool(_BANNER.match(marker)) or (
                     marker.strip() == "+" and line.rstrip().endswith(" +")
                 )
