@@ -62,3 +62,9 @@ def test_an_faq_is_about_the_particular_things_in_its_question():
     text = "Q: Can I use the Bold Move Stratagem in my Command phase?\nA: If it has [LANCE]."
     assert types(text, "faq") == ["about", "mentions", "mentions"]
     assert types("Q: When is my Command phase?\nA: First.", "faq") == ["about"]
+
+
+def test_an_erratum_is_about_what_its_heading_names():
+    erratum = entry("faq", "Page 9 – Bold Move Stratagem", "Change ‘two’ to ‘three’.")
+    erratum.record.sort = "erratum"
+    assert links_of(erratum, *RULES) == [("about", "stratagem/bold-move", None)]

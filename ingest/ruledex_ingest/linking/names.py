@@ -39,6 +39,7 @@ class Names:
         self.terms = game_data(game, "terms")
         self.shared_armoury: bool = game_data(game, "game").get("shared_armoury", False)
         self.entries = {entry.id: entry for entry in entries}
+        self.nameable: list[Entry] = []
         self._named: dict[str, list[Entry]] = defaultdict(list)
         self._aliased: dict[str, list[Entry]] = defaultdict(list)
         self._termed: dict[str, list[Entry]] = defaultdict(list)
@@ -54,6 +55,7 @@ class Names:
     def _add(self, entry: Entry) -> None:
         record = entry.record
         if record.kind != Kind.FAQ and record.sort != Sort.UNPLACED:
+            self.nameable.append(entry)
             self._named[name_key(record.name)].append(entry)
             for alias in (*record.aliases, *entry.former_names):
                 self._aliased[name_key(alias)].append(entry)

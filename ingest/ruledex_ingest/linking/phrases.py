@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Generic, TypeVar
 
 from ruledex_kb.normalise import fold
@@ -10,7 +10,7 @@ from ruledex_kb.normalise import fold
 T = TypeVar("T")
 
 # An apostrophe is part of a word (T’au, Emperor’s). A hyphen is not, so "Twin Linked" matches.
-_WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)*)")
+_WORD = re.compile(r"(\w++(?:['’]\w++)*+)")
 _JOINERS = frozenset((" ", "-", "‐", "‑"))
 
 
@@ -57,29 +57,45 @@ class _Node(Generic[T]):
         self.values: list[T] = []
 
 
+class _Starts(dict[str, "_Node[T] | None"]):
+    """The node at which each word starts, as it is printed. Most lower-case words start none."""
+
+    def __init__(self, stems: _Stems) -> None:
+        self.stems = stems
+        self.capital: _Node[T] = _Node()
+        self.lower: _Node[T] = _Node()
+
+    def __missing__(self, word: str) -> _Node[T] | None:
+        root = self.lower if word[0].islower() else self.capital
+        node = self[word] = root.following.get(self.stems[word])
+        return node
+
+
 class Phrases(Generic[T]):
-    """A trie of words. Punctuation inside a phrase matches itself, or a space."""
+    """A trie of words, filled before it is read. Punctuation matches itself, or a space."""
 
     def __init__(self) -> None:
-        self._root: _Node[T] = _Node()
         self._stems = _Stems()
+        self._starts: _Starts[T] = _Starts(self._stems)
 
-    def add(self, phrase: str, value: T) -> None:
-        cut = Words(phrase)
-        stems = [self._stems[word] for word in cut.words]
-        marked = stems[:1] + [_step(*pair) for pair in zip(cut.gaps[1:], stems[1:], strict=False)]
-        for path in (stems, marked) if marked != stems else (stems,):
-            node = self._root
-            for step in path:
-                node = node.following.get(step) or node.following.setdefault(step, _Node())
-            node.values.append(value)
+    def add(self, phrase: str, value: T, *, in_lower_case: bool) -> None:
+        parts = _WORD.split(phrase)
+        stems = [self._stems[word] for word in parts[1::2]]
+        marked = stems[:1] + list(map(_step, parts[2::2], stems[1:]))
+        starts = self._starts
+        for root in (starts.capital, starts.lower) if in_lower_case else (starts.capital,):
+            for path in (stems, marked) if marked != stems else (stems,):
+                node = root
+                for step in path:
+                    node = node.following.get(step) or node.following.setdefault(step, _Node())
+                node.values.append(value)
 
     def find(self, cut: Words) -> Iterator[tuple[int, list[tuple[int, list[T]]]]]:
         """Each word at which phrases start, with their last words and values, longest first."""
-        stems = list(map(self._stems.__getitem__, cut.words))
-        starts, gaps, count = self._root.following, cut.gaps, len(stems)
-        for first in [index for index, stem in enumerate(stems) if stem in starts]:
-            node: _Node[T] | None = starts[stems[first]]
+        words, gaps, stems, count = cut.words, cut.gaps, self._stems, len(cut.words)
+        nodes = list(map(self._starts.__getitem__, words))
+        for first in compress(range(count), nodes):
+            node = nodes[first]
             found = []
             following = first
             while node:
@@ -88,7 +104,7 @@ class Phrases(Generic[T]):
                 following += 1
                 if following == count:
                     break
-                gap, stem = gaps[following], stems[following]
+                gap, stem = gaps[following], stems[words[following]]
                 node = node.following.get(stem if gap == " " else _step(gap, stem))
             if found:
                 yield first, found[::-1]

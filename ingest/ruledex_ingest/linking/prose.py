@@ -1,5 +1,7 @@
 """Links from an entry's text, each with its span and its type."""
 
+from itertools import compress
+
 from ruledex_ingest.linking import granting
 from ruledex_ingest.linking.mentions import Mention, MentionFinder
 from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names, category
@@ -38,9 +40,10 @@ class ProseLinker:
 
         `listed` are the entry's other links. Text that only repeats one of them takes its type.
         """
-        text = source.record.text
+        if not (text := source.record.text):
+            return []
         own = {link.target_id: link for link in listed[::-1] if link.type not in _NOT_ITS_OWN}
-        links: list[Link] = []
+        links = self._erratum_subjects(source, own) if source.record.sort == Sort.ERRATUM else []
         heading = lead = ""
         for line in lines(text):
             is_item = line.shape == "item"
@@ -54,10 +57,14 @@ class ProseLinker:
             offset = line.start + len(line.label)
             content = text[offset : line.end]
             named = self._named(source, content, own)
+            above = lead if is_item else ""
+            lead = above if is_item else content
+            if not named:
+                continue
             if source.record.kind is Kind.FAQ:
                 types = _faq_types(named, line.label)
             else:
-                types = self._types(source, content, named, heading, lead if is_item else "")
+                types = self._types(source, content, named, heading, above)
             seen = set()
             for (mention, target), type in zip(named, types, strict=True):
                 same = own.get(target.id)
@@ -71,9 +78,14 @@ class ProseLinker:
                     seen.add(key)
                     span = (offset + mention.start, offset + mention.end)
                     links.append(Link(source.id, *key, None, *span))
-            if not is_item:
-                lead = content
         return links
+
+    def _erratum_subjects(self, source: Entry, own: dict[str, Link]) -> list[Link]:
+        """An erratum is about what its heading names. That is not in its text, so has no span."""
+        named = self._named(source, source.record.name, own)
+        subjects = compress(named, _subjects(named))
+        ids = dict.fromkeys(target.id for _, target in subjects if target.id not in own)
+        return [Link(source.id, target_id, LinkType.ABOUT) for target_id in ids]
 
     def _named(self, source: Entry, line: str, own: dict[str, Link]) -> Named:
         if (mentions := self._mentions.get(line)) is None:
@@ -91,6 +103,7 @@ class ProseLinker:
         # The rulebook describes and gives examples, so all that it can give is a state.
         describes = category(source) in RULEBOOK or source.record.sort == Sort.UNPLACED
         grantable = self._states if describes else self._grantable
+        offers_gear = self._offers_gear(source, heading)
         given_end = None
         for mention, target in named:
             type = LinkType.MENTIONS
@@ -106,7 +119,7 @@ class ProseLinker:
                 )
             ):
                 type = LinkType.GRANTS
-            elif self._offers_gear(source, heading) and category(target) in GEAR:
+            elif offers_gear and category(target) in GEAR:
                 type = LinkType.MAY_TAKE
             given_end = mention.end if type is LinkType.GRANTS else None
             types.append(type)
@@ -121,6 +134,10 @@ class ProseLinker:
 
 def _faq_types(named: Named, label: str) -> list[LinkType]:
     """An FAQ is about what its question names, and mentions what its answer does."""
+    asks = label == "Q:"
+    return [LinkType.ABOUT if asks and it else LinkType.MENTIONS for it in _subjects(named)]
+
+
+def _subjects(named: Named) -> list[bool]:
     particular = [category(target) not in _BACKGROUND for _, target in named]
-    subjects = particular if any(particular) else [True] * len(named)
-    return [LinkType.ABOUT if label == "Q:" and is_it else LinkType.MENTIONS for is_it in subjects]
+    return particular if any(particular) else [True] * len(named)

@@ -1,6 +1,6 @@
 """Which of the namesakes that a mention could mean is the one, going by whose text it is in."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection
 
 from ruledex_ingest.linking.mentions import Mention
 from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names, Reach, category, eligible, is_stale
@@ -21,7 +21,7 @@ _LISTS_GEAR = (Kind.UNIT, Sort.WARGEAR_LIST)
 
 
 def choose_target(
-    names: Names, source: Entry, mention: Mention, listed: Container[str]
+    names: Names, source: Entry, mention: Mention, listed: Collection[str]
 ) -> Entry | None:
     """The one entry meant, or None if it is the source or in doubt. `listed` holds entry ids."""
     senses = mention.senses
@@ -29,7 +29,8 @@ def choose_target(
         # A datasheet names its own models, which are often called after a keyword, unit or rule.
         senses = [sense for sense in senses if sense.category in _ON_A_DATASHEET]
     if len(senses) == 1 and senses[0].universal:
-        return None if senses[0].entries[0] is source else senses[0].entries[0]
+        (entry,) = senses[0].entries.values()
+        return None if entry is source else entry
     ranks: dict[str, tuple[int, ...]] = {}
     candidates = []
     for sense in senses:
@@ -62,14 +63,14 @@ def choose_target(
 
 
 def _within_sight(
-    names: Names, source: Entry, sense: Sense, listed: Container[str]
-) -> Sequence[Entry]:
+    names: Names, source: Entry, sense: Sense, listed: Collection[str]
+) -> Collection[Entry]:
     """Where each datasheet prints its own weapons, its text can mean no others."""
     if sense.category in GEAR and not names.shared_armoury and (units := names.units(source)):
         if source.id in units:
-            return [entry for entry in sense.entries if entry.id in listed]
-        return [entry for entry in sense.entries if not units.isdisjoint(names.units(entry))]
-    return sense.entries
+            return [sense.entries[each] for each in listed if each in sense.entries]
+        return [e for e in sense.entries.values() if not units.isdisjoint(names.units(e))]
+    return sense.entries.values()
 
 
 def _is_near_enough(

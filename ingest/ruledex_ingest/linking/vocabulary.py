@@ -39,21 +39,23 @@ class Sense(NamedTuple):
     origin: Origin
     any_case: bool
     ordinary: bool  # also an everyday word or a mere heading, so it needs a cue
-    entries: tuple[Entry, ...]
+    entries: dict[str, Entry]  # by id
     universal: bool  # it has one entry, which the text of any other can mean
 
 
 def vocabulary(names: Names) -> Phrases[Sense]:
     ordinary = set(map(name_key, names.terms["ordinary"]))
-    grouped: dict[tuple[str, str, Origin, bool], list[Entry]] = defaultdict(list)
+    grouped: dict[tuple[str, str, Origin, bool], dict[str, Entry]] = defaultdict(dict)
     for phrase, entry, origin in (*_names(names), *_terms(names), *_inner_terms(names)):
         any_case = is_gear(entry) or (origin == Origin.TERM and phrase.islower())
-        grouped[phrase.lower(), category(entry), origin, any_case].append(entry)
+        grouped[phrase.lower(), category(entry), origin, any_case][entry.id] = entry
     phrases: Phrases[Sense] = Phrases()
     for (phrase, sort, origin, any_case), entries in grouped.items():
         common = name_key(phrase.removeprefix("the ")) in ordinary
-        universal = len(entries) == 1 and _is_universal(names, entries[0])
-        phrases.add(phrase, Sense(sort, origin, any_case, common, tuple(entries), universal))
+        universal = len(entries) == 1 and _is_universal(names, *entries.values())
+        sense = Sense(sort, origin, any_case, common, entries, universal)
+        # A weapon's rule is sometimes in lower case, inside its square brackets.
+        phrases.add(phrase, sense, in_lower_case=any_case or sort == Sort.SPECIAL_RULE)
     return phrases
 
 
@@ -63,10 +65,8 @@ def _is_universal(names: Names, entry: Entry) -> bool:
 
 
 def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
-    for entry in names.entries.values():
+    for entry in names.nameable:
         record = entry.record
-        if record.kind == Kind.FAQ or record.sort == Sort.UNPLACED:
-            continue
         origin = Origin.NAME
         if record.kind == Kind.KEYWORD and _only_names_a_unit(names, record.name):
             origin = Origin.STAND_IN
