@@ -35,7 +35,8 @@ class Section(NamedTuple):
 class Usable(NamedTuple):
     """How many stratagems, enhancements and rules a unit can use in one detachment."""
 
-    detachment: str | None
+    detachment_id: str | None  # None for the core ones
+    name: str | None
     mode: str | None
     entries: int
 
@@ -110,18 +111,18 @@ def undefined(db: sqlite3.Connection, entry_id: str) -> list[str]:
 def usable(db: sqlite3.Connection, unit_id: str) -> list[Usable]:
     """The core ones first, and those of other game modes last."""
     query = f"""
-        select e.detachment, e.mode, count(distinct e.id) {_USABLE}
-        group by 1, 2 order by e.mode, e.detachment"""
+        select d.id, d.name, coalesce(d.mode, e.mode), count(distinct e.id) {_USABLE}
+        group by 1, 3 order by 3, d.key"""
     return [Usable(*row) for row in db.execute(query, {"unit": unit_id})]
 
 
 def usable_in(
-    db: sqlite3.Connection, unit_id: str, detachment: str | None, mode: str | None
+    db: sqlite3.Connection, unit_id: str, detachment_id: str | None, mode: str | None
 ) -> list[str]:
     query = f"""
-        select distinct e.id {_USABLE} and e.detachment is :detachment and e.mode is :mode
+        select distinct e.id {_USABLE} and d.id is :detachment and coalesce(d.mode, e.mode) is :mode
         order by e.kind != 'rule', e.kind != 'stratagem', e.key"""
-    given = {"unit": unit_id, "detachment": detachment, "mode": mode}
+    given = {"unit": unit_id, "detachment": detachment_id, "mode": mode}
     return [entry_id for (entry_id,) in db.execute(query, given)]
 
 
@@ -182,9 +183,16 @@ _ANCESTORS = f"""
         union all
         select parent_id, depth + 1 from entries join above using (id) where depth < 6)
     select {BRIEF_COLUMNS} from above join entries e using (id) order by depth desc"""
+# A stratagem that several detachments share stands under each of those that the unit's faction has.
 _USABLE = """
-    from links l join entries e on e.id = l.target_id
-    where l.source_id = :unit and l.type = 'may_use' and e.status = 'current'"""
+    from links l cross join entries e on e.id = l.target_id
+    left join links b on b.source_id = e.id and b.type = 'belongs_to'
+        and b.target_id glob '*/detachment/*'
+    left join entries d on d.id = b.target_id
+    where l.source_id = :unit and l.type = 'may_use' and e.status = 'current'
+        and (d.id is null or d.status = 'current' and (e.detachment is not null or exists (
+            select 1 from entry_factions own join entry_factions its using (faction)
+            where own.entry_id = :unit and its.entry_id = d.id)))"""
 _ON_A_WEAPON = """
     e.sort = 'special-rule' and exists (
         select 1 from links l join entries w on w.id = l.source_id

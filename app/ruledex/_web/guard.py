@@ -16,7 +16,9 @@ _HEADERS = {
     "referrer-policy": "no-referrer",
 }
 # Datasette's other pages under /-/ are for debugging, and some show paths of the host.
-_HIDDEN = re.compile(r"/-/(?!(databases|metadata|plugins|settings|versions)(\.json)?$)")
+_HIDDEN = re.compile(
+    r"/-/(?!(databases|metadata|plugins|settings|versions)(\.json)?$)|/_internal|/rules\.db"
+)
 
 
 def without_base(scope: Scope, base: str) -> Scope:
@@ -39,7 +41,7 @@ def refusal(request: Request, scope: Scope, cors: bool) -> Reply | None:
         reply = failure(request, 405, "This site is read-only.")
         reply.headers["allow"] = ", ".join(allowed)
         return reply
-    # Datasette redirects a path with a trailing slash, and `//host/` would lead off the site.
+    # Datasette redirects some paths that it does not know, and `//host` would lead off the site.
     if _HIDDEN.match(request.path) or request.path.startswith(("//", "/\\")):
         return failure(request, 404, "There is no page at this address.")
     return None

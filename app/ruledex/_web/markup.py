@@ -35,6 +35,11 @@ def prose(
     return Markup(wording_html(card.text, _Writer(to, card, x).stretch, level, only))
 
 
+def shaped(text: str) -> Markup:
+    """Wording that has no links of its own, such as a summary."""
+    return Markup(wording_html(text, lambda start, end: str(escape(text[start:end])), 3))
+
+
 class _Writer:
     """Writes stretches of one text, in order, laying its links over them."""
 
@@ -76,6 +81,8 @@ def listed(to: Addresses, card: Card, head: str, cell: str) -> list[Markup]:
     for printed in split_names(cell):
         if key := name_key(printed):
             meant = [r for r in known if key.startswith(name_key(r.entry.name))]
+            # PSYCHIC is short for Psychic Weapons.
+            meant = meant or [r for r in known if name_key(r.entry.name).startswith(key)]
             best = max(meant, key=lambda r: _fit(r, key, head), default=None)
             items.append(link(to, best, printed) if best else escape(printed))
     return items
@@ -119,4 +126,4 @@ def diff(old: str | None, new: str | None) -> Markup:
 
 def commands(text: str) -> Markup:
     """A message of ours, with what it puts in backticks set as code."""
-    return Markup(_COMMAND.sub(r"<code>\1</code>", escape(text)))
+    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(text))))

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
 from ruledex._web.assets import assets
-from ruledex._web.exchange import RefusalError, Reply, Request
+from ruledex._web.exchange import RefusalError, Reply, Request, redirect
 from ruledex._web.views import api, browsing, changes, entry, search, sheet
 from ruledex_kb.errors import RuledexError
 
@@ -53,6 +53,8 @@ async def answer(request: Request) -> Reply | None:
     Look-ups run on the event loop: each takes a few milliseconds, less than a thread would wait
     for the interpreter's lock.
     """
+    if request.path != "/" and request.path.endswith("/"):
+        return redirect(request.site.to.page(request.path.strip("/"), **request.args))
     for pattern, view in _ROUTES:
         if match := pattern.fullmatch(request.path):
             try:

@@ -45,6 +45,7 @@ GLOBALS = {
 FILTERS: dict[str, Callable[..., Any]] = {
     "commands": markup.commands,
     "marked": markup.marked,
+    "shaped": markup.shaped,
     "slug": slug,
     "zip": zip,
     "thousands": "{:,}".format,

@@ -33,7 +33,7 @@ async function search() {
     found.innerHTML = '<p class="notice stale">The server cannot be reached.</p>';
   }
   found.hidden = false;
-  const first = found.querySelector(".hit, .empty p, .notice");
+  const first = found.querySelector(".hit, .empty p, .stale");
   announce(first ? `${first.matches(".hit") ? "First result: " : ""}${first.textContent}` : "");
   if (isDropdown) return;
   history.replaceState(null, "", url);

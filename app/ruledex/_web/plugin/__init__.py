@@ -81,7 +81,8 @@ def handle_exception(
     if not isinstance(datasette, RulesDatasette):
         return handlers
     if isinstance(exception, DatasetteError):
-        status = exception.status
+        # Datasette gives 500 for a bad parameter too, such as an unknown column to sort by.
+        status = exception.status if exception.status < 500 else 400
         message = _TOO_SLOW if exception.title == "SQL Interrupted" else exception.message
     elif isinstance(exception, Base400):
         status = exception.status

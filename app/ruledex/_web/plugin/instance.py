@@ -129,6 +129,7 @@ def _metadata(snapshot: Snapshot) -> dict[str, Any]:
     queries = {
         name: {"title": query.title, "description": query.description, "sql": query.sql}
         for name, query in named_queries().items()
+        if name not in tables  # it would hide the table, which answers the same question
     }
     database = {"tables": tables, "queries": queries}
     return {"title": "ruledex", "source": snapshot.credit, "databases": {DATABASE: database}}

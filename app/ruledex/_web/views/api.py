@@ -13,6 +13,7 @@ from ruledex_queries.references import INCOMING_LABELS, incoming, incoming_count
 
 _MOST_RESULTS = 100
 _LAST_OFFSET = 1_000_000
+_NOT_SENT = ("explanation",)  # only `search --explain` fills it
 
 
 def holds(path: str) -> bool:
@@ -126,4 +127,8 @@ def _json(body: dict[str, object], status: int = 200) -> Reply:
 
 def _as_object(result: Any) -> dict[str, object]:
     """One level of a dataclass. `asdict` would copy each value, at several times the cost."""
-    return {field.name: getattr(result, field.name) for field in fields(result)}
+    return {
+        field.name: getattr(result, field.name)
+        for field in fields(result)
+        if field.name not in _NOT_SENT
+    }

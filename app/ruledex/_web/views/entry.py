@@ -79,6 +79,9 @@ def _page(request: Request, card: Card, room: Room) -> Reply:
     counts = incoming_counts(db, card.id)
     faqs = incoming(db, card.id, type="about", limit=room.faqs) if "about" in counts else []
     faq_count = counts.pop("about", 0)
+    parts = layout.parts(db, card, in_full=room.others, options=room.options)
+    if parts.members or parts.leaders:
+        del counts["belongs_to" if parts.members else "leads"]
     groups = [
         Group(type, total, incoming(db, card.id, type=type, limit=room.referrers))
         for type, total in counts.items()
@@ -90,14 +93,14 @@ def _page(request: Request, card: Card, room: Room) -> Reply:
         room=room,
         x=_value_of_x(request, card),
         wording=_beginning(card, room.characters),
-        parts=layout.parts(db, card, in_full=room.others, options=room.options),
+        parts=parts,
         faqs=cards(db, [faq.entry.id for faq in faqs]).values(),
         faq_count=faq_count,
         groups=groups,
         referrers=[reference for group in groups for reference in group.first],
         history=history(db, card),
         ancestors=browse.ancestors(db, card.id),
-        children=browse.children(db, card.id),
+        children=[] if card.kind == "detachment" else browse.children(db, card.id),
         namesakes=_told_apart(card, namesakes(db, card)),
         undefined=browse.undefined(db, card.id),
         usable=browse.usable(db, card.id) if card.kind == "unit" else [],
@@ -139,7 +142,8 @@ def _usable(request: Request, card: Card) -> Reply:
     if not ids:
         raise RefusalError(404, f"{card.name} can use nothing of that detachment.")
     found = cards(request.db, ids).values()
-    return request.html("usable.html", card=card, title=detachment or "Core", found=found)
+    title = find(request.db, detachment)[0].name if detachment else "Core"
+    return request.html("usable.html", card=card, title=title, found=found)
 
 
 _VIEWS = {

@@ -6,11 +6,9 @@ from http.cookies import CookieError, SimpleCookie
 from ruledex._web.exchange import Reply, Request
 from ruledex._web.templating import KINDS
 from ruledex_queries import browse
-from ruledex_queries.entries import Brief
-from ruledex_queries.search import Hit
 
 _PER_PAGE = 20
-_COMPLETIONS = 5
+_COMPLETIONS = 3
 _COOKIE = "ruledex_game"
 _A_YEAR = 365 * 24 * 60 * 60
 
@@ -52,20 +50,11 @@ def _results(
     results = searcher.search(
         query, game=game, kind=kind, faction=faction, limit=_PER_PAGE, offset=offset
     )
-    first_page = bool(query) and not (offset or kind or faction)
-    completions = searcher.complete(query, game, _COMPLETIONS) if first_page else []
+    unfinished = query and not (offset or kind or faction or searcher.named(query, game))
+    in_sight = {hit.name for hit in results.hits[:_COMPLETIONS]}
+    completions = searcher.complete(query, game, _COMPLETIONS) if unfinished else []
     return {
         "results": results,
-        "hits": _with_completions(results.hits, completions, bool(results.corrected)),
-        "corrected": None if completions else results.corrected,
+        "completions": [entry.name for entry in completions if entry.name not in in_sight],
         "near": searcher.suggest(query, game) if query and not results.hits else [],
     }
-
-
-def _with_completions(hits: list[Hit], completions: list[Brief], guessed: bool) -> list[Brief]:
-    """Half a name is more likely unfinished than misspelt, so its completions come first."""
-    if hits and not guessed:
-        return list(hits)
-    with_snippets = {hit.id: hit for hit in hits}
-    first = [with_snippets.pop(entry.id, entry) for entry in completions]
-    return [*first, *with_snippets.values()]

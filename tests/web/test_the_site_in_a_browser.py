@@ -1,0 +1,182 @@
+import os
+import re
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from web.hosting import BREACHING, id_of
+
+SIZES = {
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+}
+QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    if not (chromium := next(found, None)):
+        stop = pytest.fail if os.environ.get("RULEDEX_REQUIRE_ALL") else pytest.skip
+        stop("needs Chromium on PATH")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def open_tab(browser, site):
+    """Opens a tab, and fails the test on a console error or a request to another host."""
+    home, faults, contexts = str(site.base_url), [], []
+
+    def opened(**options):
+        contexts.append(browser.new_context(base_url=home, **options))
+        tab = contexts[-1].new_page()
+        tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        tab.on("pageerror", faults.append)
+        tab.on("request", lambda asked: asked.url.startswith(home) or faults.append(asked.url))
+        return tab
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture(params=SIZES)
+def tab(request, open_tab):
+    return open_tab(**SIZES[request.param])
+
+
+@pytest.fixture
+def unit(site):
+    return "/entry/" + id_of(site, "phalanx warder squad", "unit")
+
+
+def assert_usable(tab):
+    """No sideways scrolling, and nothing serious for axe-core."""
+    width = tab.evaluate("document.documentElement.scrollWidth")
+    assert width <= tab.viewport_size["width"], tab.url
+    violations = Axe().run(tab).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], tab.url
+
+
+def test_typing_shows_results_and_a_hit_opens(tab):
+    tab.goto("/")
+    tab.get_by_role("searchbox").press_sequentially("breach")
+    expect(tab).to_have_url(re.compile(r"/search\?q=breach&"))
+    expect(tab.locator(".hit").first).to_have_text("Breaching (X)")
+    assert_usable(tab)
+    tab.locator(".hit").first.click()
+    expect(tab.locator("h1")).to_have_text("Breaching (X)")
+    tab.go_back()
+    expect(tab.locator(".hit").first).to_have_text("Breaching (X)")
+
+
+def test_the_keyboard_reaches_a_rule_from_any_page(tab, unit):
+    tab.goto(unit)
+    tab.keyboard.press("/")
+    tab.keyboard.type("breaching")
+    expect(tab.locator(".hit").first).to_have_text("Breaching (X)")
+    tab.wait_for_load_state("networkidle")
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp", "Enter"):
+        tab.keyboard.press(key)
+    expect(tab.locator("h1")).to_have_text("Breaching (X)")
+
+
+def test_choosing_a_game_narrows_the_factions_and_is_remembered(tab):
+    tab.goto("/")
+    tab.get_by_label("Heresy").check()
+    expect(tab.get_by_label("Faction")).not_to_contain_text("Imperial Knights")
+    tab.goto("/")
+    expect(tab.get_by_label("Heresy")).to_be_checked()
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("way", ["hover", "tap", "focus"])
+def test_a_reference_shows_its_rule_with_x_filled_in(open_tab, unit, size, way):
+    tab = open_tab(viewport=SIZES[size]["viewport"], has_touch=way == "tap")
+    tab.goto(unit)
+    getattr(tab.get_by_role("link", name="Breaching (5+)").first, way)()
+    preview = tab.get_by_role("dialog")
+    expect(preview.locator("h2")).to_have_text("Breaching (5+)")
+    expect(preview.locator("var").first).to_have_text("5+")
+    expect(preview).to_be_in_viewport(ratio=1)
+    assert tab.url.endswith(unit)
+    assert_usable(tab)
+    if way == "tap":
+        tab.touchscreen.tap(20, 100)
+    else:
+        tab.keyboard.press("Escape")
+    expect(preview).to_be_hidden()
+    assert tab.url.endswith(unit)
+
+
+def test_a_reference_is_followed_back(tab):
+    tab.goto(f"/entry/{BREACHING}")
+    link = tab.locator(".rows").get_by_role("link", name="Plasma gun")
+    if tab.viewport_size == SIZES["phone"]["viewport"]:
+        link.tap()
+        tab.get_by_role("link", name="Open its page").tap()
+    else:
+        link.click()
+    expect(tab.locator("h1")).to_have_text("Plasma gun")
+
+
+def test_the_citation_is_copied(open_tab):
+    tab = open_tab(permissions=["clipboard-read", "clipboard-write"])
+    tab.goto(f"/entry/{BREACHING}")
+    tab.get_by_role("button", name="Copy the citation").click()
+    expect(tab.get_by_role("button", name="Copied")).to_be_visible()
+    assert tab.evaluate("navigator.clipboard.readText()").startswith("Breaching (X). ")
+
+
+def test_a_table_is_faceted(tab):
+    tab.goto("/rules/entries")
+    tab.locator("#facet-kind").get_by_role("link", name="unit").click()
+    expect(tab.locator(".grid tbody tr")).to_have_count(2)
+    assert_usable(tab)
+
+
+def test_a_pasted_list_becomes_a_sheet_to_print_or_save(tab):
+    tab.goto("/sheet")
+    tab.get_by_label("Paste your list").fill("Phalanx Warder Squad")
+    tab.get_by_role("button", name="Make the sheet").click()
+    expect(tab.locator("main")).to_contain_text("Phalanx Formation")
+    expect(tab.get_by_role("button", name="Print")).to_be_visible()
+    assert_usable(tab)
+    with tab.expect_download() as saving:
+        tab.get_by_role("button", name="Save").click()
+    assert "Phalanx Formation" in saving.value.path().read_text(encoding="utf-8")
+
+
+def test_a_rule_is_found_without_javascript(open_tab):
+    tab = open_tab(java_script_enabled=False, **SIZES["phone"])
+    tab.goto("/")
+    tab.get_by_role("searchbox").fill("meltagun")
+    tab.keyboard.press("Enter")
+    tab.locator(".hit").first.click()
+    tab.get_by_role("link", name="Melta (6)").first.click()
+    expect(tab.locator("h1")).to_have_text("Melta (6)")
+
+
+@pytest.mark.parametrize(("size", "scheme"), [("phone", "dark"), ("desktop", "light")])
+def test_each_kind_of_page_is_usable(open_tab, site, unit, size, scheme):
+    tab = open_tab(color_scheme=scheme, **SIZES[size])
+    for path in (
+        "/",
+        unit,
+        f"/entry/{BREACHING}",
+        "/entry/" + id_of(site, "noble lance", "detachment"),
+        "/browse/heresy3/a-z",
+        "/browse/heresy3/faction/legiones-astartes",
+        "/changes",
+        "/sheet",
+        "/rules",
+        "/rules/undefined",
+    ):
+        tab.goto(path)
+        assert_usable(tab)
