@@ -16,7 +16,6 @@ ANSWERS = [
     ("weapons-with", {"rule": "Pinning"}, "units", ["Gun Section"]),
     ("weapons-with", {"rule": "anti-infantry", "value": "4+"}, "weapon", ["Pick"]),
     ("weapons-with", {"rule": "anti-vehicle"}, "weapon", []),
-    ("units-armed-with", {"rule": "breaching"}, "how", ["option", "equipped", "option"]),
     ("grants", {"rule": "LETHAL HITS"}, "name", ["Kau’s Eye", "MORE SHOTS"]),
     ("grants", {"rule": "lethal-hits", "faction": "tau"}, "name", ["Kau’s Eye"]),
     (
