@@ -72,4 +72,4 @@ class Loadout:
 
 def _singular(name: str) -> str:
     """A key that a name shares with its plural, whichever word takes the ending."""
-    return name_key(re.sub(r"e?s\b|e\b", "", name.lower()))
+    return name_key(re.sub(r" \(aura\)|e?s\b|e\b", "", name.lower()))

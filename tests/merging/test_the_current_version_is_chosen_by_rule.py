@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from merging.readings import GLOW, armed, merged, only, reading, rule, unit
-from ruledex_kb.model import Coverage, Form, Kind, LinkType, Record, Ref, Status
+from ruledex_kb.model import Coverage, Form, Kind, LinkType, Record, Ref, Sort, Status
 
 FARTHER = GLOW.replace("12", "18")
 
@@ -94,3 +94,17 @@ def test_only_the_newer_value_of_x_is_listed():
 
     refs = only(reading(lads("1")), catalogue(lads("D3"))).record.refs
     assert [ref.name for ref in refs if ref.type == LinkType.HAS] == ["Deadly Demise D3"]
+
+
+def test_a_detachment_rule_that_an_export_overlooks_stays_unless_another_replaces_it():
+    def status_of_second(*exported):
+        def rules(*names):
+            where = {"sort": Sort.DETACHMENT_RULE, "faction": "Orks", "detachment": "Mob"}
+            return [rule(name, f"Add {len(name)} to it.", **where) for name in names]
+
+        page = reading(*rules("First", "Second"), form=Form.HTML, date="2025-01-01")
+        export = reading(*rules(*exported), covers={Coverage("Orks", Kind.RULE)})
+        return merged(page, export)["wh40k10ed/detachment-rule/orks/mob/second"].status
+
+    assert status_of_second("First") == Status.CURRENT
+    assert status_of_second("First", "Replacement") == Status.SUPERSEDED

@@ -1,6 +1,6 @@
 """From the chosen versions to entries, with ids in place of each reading's own keys."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ruledex_ingest.merging.choose import Chosen
@@ -34,7 +34,6 @@ def assemble(groups: Sequence[list[Chosen]], claims: Sequence[Claim]) -> list[En
     id_of = {c.thing: own for members, (own, _) in zip(groups, ids, strict=True) for c in members}
     gone = {id_of[m[0].thing] for m in groups if m[0].thing.status != Status.CURRENT}
     lists = Lists({key: id_of[claim.thing] for key, claim in keyed.items() if claim.thing}, gone)
-    names = Counter((m[0].thing.game, m[0].record.kind, name_key(m[0].record.name)) for m in groups)
     entries, homes = [], []
     for members, own in zip(groups, ids, strict=True):
         entry = _entry(members, own)
@@ -45,14 +44,11 @@ def assemble(groups: Sequence[list[Chosen]], claims: Sequence[Claim]) -> list[En
             homes.append((entry.game, home.source.name, home.order, entry))
             if (above := parent(home)) and above.thing and id_of[above.thing] != entry.id:
                 record.parent = id_of[above.thing]
-        has_namesake = names[entry.game, record.kind, name_key(record.name)] > 1
-        if has_namesake and not entry.qualifier:
-            where = section(home) if home else ""
-            entry.qualifier = ", ".join(filter(None, (some_of(entry.factions), where)))
         entries.append(entry)
     for position, (*_, entry) in enumerate(sorted(homes, key=lambda home: home[:3])):
         entry.position = position
     _break_cycles(entries)
+    _qualify_namesakes(entries)
     return sorted(entries, key=lambda entry: entry.id)
 
 
@@ -180,3 +176,20 @@ def _break_cycles(entries: list[Entry]) -> None:
             above = records[above].parent
         if above == entry.id:
             entry.record.parent = ""
+
+
+def _qualify_namesakes(entries: list[Entry]) -> None:
+    """Tell namesakes apart by faction, and failing that by section or book."""
+    names = {entry.id: entry.record.name for entry in entries}
+    namesakes: dict[tuple[str, Kind, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        namesakes[entry.game, entry.record.kind, name_key(entry.record.name)].append(entry)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        for entry in group:
+            entry.qualifier = entry.qualifier or some_of(entry.factions)
+        looks = [(e.qualifier, e.record.sort, e.record.mode, e.record.legends) for e in group]
+        times = Counter(looks)
+        for entry, look in zip(group, looks, strict=True):
+            where = names.get(entry.record.parent) or entry.record.book
+            if times[look] > 1 and where != entry.qualifier:
+                entry.qualifier = ", ".join(filter(None, (entry.qualifier, where)))

@@ -1,9 +1,10 @@
 """Which things are no longer part of the game."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from ruledex_ingest.merging.claims import Thing
-from ruledex_kb.model import Kind, Reading, Status
+from ruledex_ingest.merging.claims import Scope, Thing
+from ruledex_kb.model import Kind, Reading, Sort, Status
 from ruledex_kb.normalise import name_key
 
 # The day of the newest complete source, by game, faction, kind, sort and mode.
@@ -30,6 +31,23 @@ def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
             thing.status = holder.status
         elif thing.kind == Kind.WEAPON and _last_seen(thing) < _last_armed(holder):
             thing.status = Status.SUPERSEDED
+    _restore_overlooked(things)
+
+
+def _restore_overlooked(things: Sequence[Thing]) -> None:
+    """An export lacks some second rules of detachments: one is gone only if another replaces it."""
+    rules: dict[tuple[str, Scope], list[Thing]] = defaultdict(list)
+    for thing in things:
+        if thing.claims[0].record.sort == Sort.DETACHMENT_RULE:
+            rules[thing.game, thing.claims[0].scope].append(thing)
+    for siblings in rules.values():
+        current = [
+            {id(c.reading) for c in t.claims} for t in siblings if t.status == Status.CURRENT
+        ]
+        for thing in siblings:
+            held_by = {id(claim.reading) for claim in thing.claims}
+            if thing.status == Status.SUPERSEDED and current and all(held_by & c for c in current):
+                thing.status = Status.CURRENT
 
 
 def _covers(readings: Sequence[Reading]) -> _Covers:
