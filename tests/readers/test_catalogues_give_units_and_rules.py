@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 import pytest
 
 from catalogue_trees import (
@@ -17,6 +19,9 @@ from catalogue_trees import (
     system,
 )
 from export_tables import listed, named, warnings
+from ruledex_ingest.documents import Document
+from ruledex_ingest.readers.catalogue import READER
+from ruledex_kb.decode import decode
 from ruledex_kb.model import Price
 
 
@@ -147,3 +152,33 @@ def test_a_game_never_seen_builds_under_its_own_name():
     assert named(reading, "Pirate", faction="Buccaneers", cost=12).profiles[0].stats == STATS
     assert named(reading, "Cutlass", owner="Pirate").sort == "melee"
     assert named(reading, "Swim").text == "Do not sink."
+
+
+def test_an_option_that_makes_another_model_adds_a_stat_line_and_a_legions_bonus_does_not():
+    flying = condition("equalTo", 1, "Jump Pack", "unit")
+    in_legion = condition("instanceOf", 1, "Thousand Sons", "primary-catalogue")
+    line = profile("Marshal", "Profile", M="7", WP="9", SAV="2")
+    line["modifiers"] = [
+        modifier("set", "name", "Flying Marshal", flying),
+        modifier("set", "M", "12", flying),
+        modifier("increment", "WP", 1, in_legion),
+    ]
+    pack = entry("Jump Pack", points=20)
+    marshal = entry("Marshal", "model", 120, profiles=[line], selectionEntries=[pack])
+    unit = named(read(catalogue("Thousand Sons", HERESY, selectionEntries=[marshal])), "Marshal")
+    assert dict(unit.profiles) == {
+        "Marshal": {"M": "7", "WP": "9", "SAV": "2+"},
+        "Flying Marshal": {"M": "12", "WP": "9", "SAV": "2+"},
+    }
+    assert unit.prices[-1] == Price("Flying Marshal", 20, add_on=True)
+
+
+def test_the_real_catalogues_leave_no_marks_and_no_unit_without_a_stat_line(corpus):
+    with ZipFile(next((corpus / "heresy3").glob("bsdata-*.zip"))) as archive:
+        names = [name for name in archive.namelist() if name.endswith((".cat", ".gst"))]
+        files = [Document(name, decode(archive.read(name), name)) for name in names]
+    [reading] = READER.read(files, None)
+    units = [record for record in reading.records if record.kind == "unit"]
+    assert len(units) > 500
+    assert [unit.name for unit in units if not unit.profiles or not unit.cost] == []
+    assert [one.name for one in reading.records if "**" in one.text or "^" in one.text] == []

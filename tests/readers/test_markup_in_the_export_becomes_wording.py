@@ -20,6 +20,7 @@ from ruledex_ingest.readers.export.markup import wording
             "2 2+\nLeap.",
         ),
         ('It ends here <a href="/wh40k10ed/the', "It ends here"),
+        ('&lt;SPAN <b>CLASS="KWB"&gt;ORKS&lt;/SPAN&gt;</b> SqUAD', "ORKS SQUAD"),
         ("If 2 < 3, win.</li></ul></div>", "If 2 < 3, win."),
     ],
 )

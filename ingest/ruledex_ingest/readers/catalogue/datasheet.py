@@ -4,13 +4,14 @@ import re
 
 from ruledex_ingest.datasheets import ref_to
 from ruledex_ingest.readers.catalogue.composition import choices, composition
-from ruledex_ingest.readers.catalogue.library import RULE, Library
+from ruledex_ingest.readers.catalogue.forms import other_forms
+from ruledex_ingest.readers.catalogue.library import RULE
 from ruledex_ingest.readers.catalogue.muster import Muster
-from ruledex_ingest.readers.catalogue.options import Info, Option
+from ruledex_ingest.readers.catalogue.options import Info, Option, Resolver
 from ruledex_ingest.readers.catalogue.profiles import MODEL, PROSE, TRAIT, WEAPON, Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
 from ruledex_ingest.readers.catalogue.wording import plain_text
-from ruledex_kb.model import Kind, LinkType, Profile, Record, Ref, Sort
+from ruledex_kb.model import Kind, LinkType, Price, Profile, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
 
 _SAVE = re.compile(r"\b[2-6]\+")
@@ -20,14 +21,15 @@ _PLAIN_SAVE = re.compile(
     re.IGNORECASE,
 )
 _MOST_WORDS_IN_A_NAME = 8
+_VALUE = re.compile(r'[\dD+"]{1,6}')
 _LED = re.compile(r"following units?:?[ ]*(.*(?:\n- .*)*)", re.IGNORECASE)
 
 
 class Datasheet:
     def __init__(
-        self, library: Library, profiles: Profiles, rules: Rules, unit: Record, root: Option
+        self, resolver: Resolver, profiles: Profiles, rules: Rules, unit: Record, root: Option
     ) -> None:
-        self._library = library
+        self._resolver, self._library = resolver, resolver.library
         self._profiles, self._rules = profiles, rules
         self._unit, self._root = unit, root
         self._usual = Muster(usual=True).of(root).counts
@@ -41,6 +43,7 @@ class Datasheet:
         unit = self._unit
         for option in self._root.walk():
             self._read_option(option)
+        self._name_carriers()
         self._add_saves()
         self._drop_repeated_models()
         carried = {ref.key for ref in unit.refs if ref.type == LinkType.EQUIPPED_WITH}
@@ -71,6 +74,7 @@ class Datasheet:
         for info, shape in shapes:
             if shape == MODEL:
                 self._add_model(info, option)
+                self._add_other_forms(info, option)
             elif shape == TRAIT and (body or option in self._usual) and not armed:
                 self._unit.refs.append(Ref(LinkType.HAS, info.name, Kind.KEYWORD))
             elif shape == PROSE and not self._add_section(info, option):
@@ -103,6 +107,9 @@ class Datasheet:
             self._rules.printed_on_units.add(info.node)
             worn = option.type == "upgrade" and not armed and not body
             rule: Record | None = self._profiles.prose(info, Sort.WARGEAR if worn else Sort.ABILITY)
+            if rule and _VALUE.fullmatch(rule.text):  # a core ability, typed in as the unit's own
+                self._unit.refs.append(Ref(LinkType.HAS, f"{rule.name} {rule.text}", Kind.RULE))
+                return
             rule = self._keep(rule) if rule and rule.text and rule.name else None
         else:
             rule = self._rules.record(info.node, self._unit.faction)
@@ -124,7 +131,18 @@ class Datasheet:
             printed = rule.name if owned else self._library.as_printed(info.name)
             self._unit.refs.append(ref_to(rule, LinkType.HAS, printed))
         elif rule and not armed and name_key(rule.name) == name_key(option.name):
-            self._unit.refs.append(ref_to(rule, kit))
+            self._unit.refs.append(
+                ref_to(rule, LinkType.HAS if option.least else LinkType.MAY_TAKE)
+            )
+
+    def _name_carriers(self) -> None:
+        """An army list names a drone, and not the one weapon or rule that it is there to carry."""
+        for option in self._root.walk():
+            if option.type == "upgrade" and self._library.named("carriers", option.name):
+                names = {name_key(info.name) for one in option.walk() for info in one.infos}
+                carried = [one for one in self._own.values() if name_key(one.name) in names]
+                if len(carried) == 1 and option.name not in (carried[0].name, *carried[0].aliases):
+                    carried[0].aliases.append(option.name)
 
     def _add_keywords(self, option: Option) -> None:
         library = self._library
@@ -155,6 +173,14 @@ class Datasheet:
                 )
         unit.profiles.append(Profile(info.name, stats))
         self._models.setdefault(option, []).append(unit.profiles[-1])
+
+    def _add_other_forms(self, info: Info, model: Option) -> None:
+        if self._library.data["prices_per_model"]:
+            for option, form in other_forms(self._resolver, self._root, info):
+                self._add_model(form, model)
+                price = Price(form.name, round(option.price), add_on=True)
+                if price.points > 0 and self._unit.prices and price not in self._unit.prices:
+                    self._unit.prices.append(price)
 
     def _drop_repeated_models(self) -> None:
         """A 40k datasheet prints one line for all the models that share it."""

@@ -12,7 +12,7 @@ from ruledex_ingest.readers.catalogue.library import (
     Library,
     Node,
 )
-from ruledex_ingest.readers.catalogue.modifiers import Modifier, Situation, modifiers
+from ruledex_ingest.readers.catalogue.modifiers import Modifier, Situation, conditions, modifiers
 from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb import limits
 
@@ -89,6 +89,7 @@ class Resolver:
         self.force = next((key for key in forces if not library.named("modes", forces[key])), "")
         self._changes: dict[Node, list[Modifier]] = {}
         self._options: dict[tuple[Node, str | None], Option | None] = {}
+        self._catalogue_ids = {catalogue.id for catalogue in library.catalogues}
         self._unchanged: dict[Node, Info] = {}
         self._steps = 0
 
@@ -132,14 +133,25 @@ class Resolver:
             info.type = types.get(attribute(target.raw, "typeId")) or attribute(
                 target.raw, "typeName"
             )
+            printed = [
+                one for one in changes if situation.applies(one) and not self._is_army_bonus(one)
+            ]
             for cell in parts(target.raw, "characteristics"):
                 value = content(cell)
-                if changes:
-                    value = situation.text(value, attribute(cell, "typeId"), changes)
+                if printed:
+                    value = situation.text(value, attribute(cell, "typeId"), printed)
                 info.cells[plain_name(attribute(cell, "name"))] = value
         if not changes:
             self._unchanged[target] = info
         return info
+
+    def _is_army_bonus(self, change: Modifier) -> bool:
+        """A legion's bonus to a stat is a rule of its own, and no part of the printed line."""
+        return change.raw.get("type") == "increment" and any(
+            attribute(condition, "childId") in self._catalogue_ids
+            for guard in change.guards
+            for condition in conditions(guard)
+        )
 
     def own_infos(self, entry: Node, situation: Situation) -> list[Info]:
         """An entry's rules and profiles, without its options."""

@@ -61,7 +61,7 @@ class Profiles:
         stats = {}
         for printed, cell in info.cells.items():
             head, value = self._heads.get(printed.lower(), printed), plain_name(cell)
-            value = value.replace('"+', '+"')  # an aircraft's move
+            value = value.replace('"+', '+"').replace("++", "+")  # as datasheets print them
             if value and not (value == "-" and head in self._library.data["optional_heads"]):
                 sign = self._library.data.get("signs", {}).get(head, "")
                 stats[head] = value + sign if value.isdecimal() else value
@@ -76,6 +76,8 @@ class Profiles:
         )
         for info, sort in armed:
             name, mode = (holder, info.name) if combined else self._weapon_name(info, len(armed))
+            if not name:
+                continue
             if (name.lower(), sort) not in found:
                 record = self._library.cite(Record(Kind.WEAPON, name, sort), info.node)
                 found[name.lower(), sort] = record, []

@@ -43,7 +43,7 @@ def read_units(
             _skip(reading, root.node, "a free copy of another unit, for list builders")
             continue
         try:
-            own = Datasheet(library, profiles, rules, unit, root).read()
+            own = Datasheet(resolver, profiles, rules, unit, root).read()
         except TangledError:
             _skip(reading, root.node, _TANGLED)
             continue

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ruledex_kb.normalise import clean
 
-_EMPHASIS = re.compile(r"\*\*|\^\^|</?(?:ins|u|b|i)>")
+_EMPHASIS = re.compile(r"\*\*|\^|</?(?:ins|u|b|i)>")
 # One star alone marks a footnote; a pair around words is italics.
 _ITALICS = re.compile(r'(?<![\w*+"\]])\*(?=[^\s*])([^*]+)\*(?![\w*])')
 _BULLET = re.compile(r"(?:[■▪•●◦▫➤]|[-–*](?=\s)|-(?=[A-Z][a-z]))\s*")

@@ -63,9 +63,9 @@ def described(kind: Kind, sort: str, key: str, row: Row) -> Record:
 
 
 def _url(copy: Copy, code: str, heading: str) -> str:
-    """The site makes an anchor from a heading by putting hyphens for its spaces and quotes."""
+    """The site makes an anchor from a heading by putting hyphens for its spaces and marks."""
     page = copy.factions[code]["link"] if code in copy.factions else ""
-    anchor = re.sub(r"[\s’']+", "-", heading)
+    anchor = re.sub(r"[^\w.:]", "-", heading)
     return page and f"{page.rstrip('/')}/#{anchor}"
 
 
@@ -80,6 +80,12 @@ def _abilities(copy: Copy) -> dict[str, dict[str, Record]]:
     for number, rows in copy.rows_by("Abilities", "id").items():
         for row in sorted(rows, key=lambda row: -uses[number, row["faction_id"]]):
             code = row["faction_id"]
+            if (
+                code
+                and not uses[number, code]
+                and any(uses[number, one["faction_id"]] for one in rows)
+            ):
+                continue  # a repeat of another faction's rule, which no unit here still has
             sort = Sort.ARMY_RULE if code else Sort.SPECIAL_RULE
             record = described(Kind.RULE, sort, f"ability/{number}/{code}", row)
             record.faction, record.url = copy.faction(code), _url(copy, code, record.name)
@@ -167,7 +173,7 @@ def _stratagem(copy: Copy, row: Row) -> Record | None:
         if home[0] in copy.data.get("leftover_stratagems", []):
             copy.skip("Stratagems", row, f"{record.name} is left over from an earlier edition")
             return None
-        record.mode = "" if home[0].startswith("Core") else home[0]
+        record.mode = copy.data.get("stratagem_modes", {}).get(home[0], home[0])
     details = {
         "type": sort.removesuffix("Stratagem").strip() if home else "",
         "phase": one_line(row["phase"]),

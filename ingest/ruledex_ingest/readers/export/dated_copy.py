@@ -56,6 +56,7 @@ class Copy:
         url = f"https://wahapedia.ru/{self.game}/"
         source = Source("export", self.name, self.game, Form.EXPORT, Publisher.WAHAPEDIA, date, url)
         self.reading = Reading(source, notices=self._notices)
+        self._unknown_codes: set[str] = set()
         self.factions = {row["id"]: row for row in self.rows("Factions")}
         for fault in self._faults():
             self.reading.partial = True
@@ -79,7 +80,11 @@ class Copy:
 
     def faction(self, code: str) -> str:
         printed = one_line(self.factions[code]["name"]) if code in self.factions else ""
-        return faction_name(self.game, printed or self.data.get("factions", {}).get(code, code))
+        printed = printed or self.data.get("factions", {}).get(code, "")
+        if code and not printed and code not in self._unknown_codes:
+            self._unknown_codes.add(code)
+            self.warn(self.name, f"Factions.csv does not name the faction “{one_line(code)[:40]}”")
+        return faction_name(self.game, printed or one_line(code))
 
     def add(self, record: Record, table: str, row: Row) -> Record:
         record.file, record.place = self.table(table).file, f"line {row.line}"

@@ -6,6 +6,7 @@ the tags are taken as a stream: no tree is built, and no repair can move a word.
 
 import html
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ruledex_kb.normalise import clean
@@ -14,7 +15,11 @@ _INLINE = re.compile(
     r"</?(?:a|span|b|i|u|s|em|strong|ky|font|sup|sub)(?:\s[^<>]*)?>", re.IGNORECASE
 )
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:[\s/][^<>]*)?)>")
-_CUT_OFF_TAG = re.compile(r"</?[a-zA-Z][^<>]*$")
+_CUT_OFF_TAG = re.compile(r"</?(?:[a-zA-Z][^<>]*)?$")
+_ESCAPED_SPAN = re.compile(r"&lt;/?span[^&]{0,300}&gt;", re.IGNORECASE)
+# Keywords are shown in small capitals, which hides a stray lower-case letter: `SqUAD`.
+_MIXED_CAPITALS = re.compile(r"\b[A-Z]{0,20}[a-z][A-Z]{2,20}\b|\b[A-Z]{2,20}[a-z][A-Z]\b")
+_LOWER_THEN_UPPER = re.compile(r"[a-z][A-Z]")
 # A die's face, or the words between two dice, drawn by a style or as an image.
 _DIE = re.compile(r'class="cruD(\d)w?"|/d(\d)\.png')
 _BETWEEN_DICE = {"cruPlusw": "+", "cruORw": " or"}
@@ -34,6 +39,7 @@ class Wording(NamedTuple):
     pictured: bool = False  # a part of the rule is an image, which the export does not hold
 
 
+@lru_cache(maxsize=1 << 14)
 def one_line(field: str) -> str:
     """A name or a value."""
     if "<" in field:
@@ -44,6 +50,10 @@ def one_line(field: str) -> str:
 def wording(field: str) -> Wording:
     if "<" in field:
         field = _INLINE.sub("", _CUT_OFF_TAG.sub("", field))
+    if "&lt;" in field:
+        field = _ESCAPED_SPAN.sub("", field)
+    if _LOWER_THEN_UPPER.search(field):
+        field = _MIXED_CAPITALS.sub(lambda word: word[0].upper(), field)
     if "<" not in field:
         return Wording(clean(html.unescape(field)))
     writer = _Writer()

@@ -95,7 +95,7 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
     unit.profiles = _profiles(own["models"])
     unit.details = _details(row, own["models"])
     set_prices(unit, ((one_line(one["description"]), one["cost"]) for one in own["models_cost"]))
-    kit = Loadout(wording(row["loadout"]).text).ref_to
+    kit = Loadout("\n".join(_composition(row, own))).ref_to
     refs = [
         kit(weapon) for weapon in read_weapons(copy, "Datasheets_wargear", own["wargear"], unit)
     ]
@@ -116,14 +116,17 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
     return unit
 
 
+def _composition(row: Row, own: dict[str, list[Row]]) -> Iterator[str]:
+    for model in own["unit_composition"]:
+        if line := wording(model["description"]).text:
+            yield line if line.upper() in ("OR", "OR:") else f"- {line}"
+    yield wording(row["loadout"]).text
+
+
 def _prose(row: Row, own: dict[str, list[Row]]) -> Iterator[str]:
-    models = [wording(model["description"]).text for model in own["unit_composition"]]
-    composition = [
-        line if line.upper() in ("OR", "OR:") else f"- {line}" for line in models if line
-    ]
     leader = [wording(row[head]).text for head in ("leader_head", "leader_footer")]
     sections = {
-        "UNIT COMPOSITION": [*composition, wording(row["loadout"]).text],
+        "UNIT COMPOSITION": list(_composition(row, own)),
         "WARGEAR OPTIONS": [_option(option) for option in own["options"]],
         "SUPPORT" if row.is_true("is_support") else "LEADER": leader,
         "TRANSPORT": [wording(row["transport"]).text],
