@@ -8,7 +8,7 @@ import click
 from ruledex._home import default_database
 from ruledex_kb.database import open_database
 from ruledex_kb.errors import RuledexError
-from ruledex_kb.normalise import clean
+from ruledex_kb.normalise import slug, tokens
 
 _MOST_NAMES = 40
 
@@ -25,6 +25,8 @@ def complete_name(ctx: click.Context, param: click.Parameter, incomplete: str) -
             found = Searcher(db).complete(" ".join(typed), ctx.params.get("game"), _MOST_NAMES)
     except (RuledexError, sqlite3.Error, OSError):
         return []
-    done = len(" ".join(typed[:-1]).split())
-    rests = (" ".join(clean(entry.name).split()[done:]) for entry in found)
+    # A shell would trip over the quotes and brackets of a name, and look-ups need none.
+    done = tokens(" ".join(typed[:-1]))
+    names = (slug(entry.name).split("-") for entry in found)
+    rests = (" ".join(words[len(done) :]) for words in names if words[: len(done)] == done)
     return list(dict.fromkeys(filter(None, rests)))

@@ -1,5 +1,6 @@
 """`ruledex search`: ranked search."""
 
+import re
 from pathlib import Path
 
 import click
@@ -49,7 +50,7 @@ def command(
     """
     connection = connect(db, game)
     searcher = Searcher(connection, aliases_file())
-    results = searcher.search(" ".join(query), game=game, limit=limit, explain=explain)
+    results = searcher.search(_typed(query), game=game, limit=limit, explain=explain)
     for message in results.messages:
         note(message)
     if results.corrected:
@@ -63,6 +64,13 @@ def command(
     note(credit(connection))
     if not results.hits:
         raise click.exceptions.Exit(1)
+
+
+def _typed(arguments: tuple[str, ...]) -> str:
+    """The query, with the quotes that the shell took from `has:"lethal hits"` put back."""
+    if len(arguments) == 1:
+        return arguments[0]
+    return " ".join(re.sub(r'^(\s?-?\w+:)([^":<>=]+ [^":<>=]+)$', r'\1"\2"', a) for a in arguments)
 
 
 def _printed(hit: Hit) -> str:

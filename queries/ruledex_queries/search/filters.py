@@ -7,8 +7,7 @@ from typing import Any
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.model import Kind, Sort, Status
 from ruledex_kb.normalise import name_key, slug, tokens
-from ruledex_kb.parameters import split_parameter
-from ruledex_kb.search_terms import stems
+from ruledex_kb.search_terms import is_value, stems
 from ruledex_queries.entries import Brief
 from ruledex_queries.factions import factions_meant
 from ruledex_queries.games import check_game
@@ -144,12 +143,7 @@ class Filters:
             targets = self._keywords(value) or targets
         if not targets:
             raise RuledexError(f"`{field}:` needs a name, and nothing is called {value!r}.")
-        words = [word for word in tokens(value) if word != "x"]
-        own = set(stems(targets[0].name))
-        printed = split_parameter(value).parameter or (stems(value)[0] in own and value) or ""
-        wanted = {root for root in stems(printed) if root not in own and root != "x"}
-        if len(words) == 1:
-            wanted = set()
+        wanted = _given_x(value, targets[0].name)
         rows = self._select(
             "s.number, l.parameter",
             "links l cross join entries e on e.id = l.source_id"
@@ -201,6 +195,14 @@ class Filters:
         current = "" if self._retired_too else f"and e.status = '{Status.CURRENT}'"
         query = f"select {columns} from {tables} where ({condition}) and e.game {_IN} {current}"
         return self._index.db.execute(query, (*values, listed(self._index.games()))).fetchall()
+
+
+def _given_x(typed: str, name: str) -> set[str]:
+    """The stems of the X in a typed name. What stands beside slang counts only if it is a value."""
+    own, roots = {"x", *stems(name)}, set(stems(typed))
+    return {
+        root for root in roots - own if own <= roots | {"x"} or (is_value(root) and len(roots) > 1)
+    }
 
 
 def _cell(heads: set[str]) -> str:

@@ -32,8 +32,10 @@ class Match:
         self._take(text)
         if not self.names and own.meanings and not meant:
             self._take(self._with_own_aliases(own))
-        for game, meaning in meant:
-            self._add_own_alias(Index(index.db, game), meaning)
+        found = [self._add_own_alias(Index(index.db, game), meaning) for game, meaning in meant]
+        self.messages = list(own.problems)
+        if meant and not any(found):
+            self.messages.append(f"Your alias means {meant[0][1]!r}, but nothing is called that.")
         if self._words and not self.names and self._may_be_unfinished():
             self.names = by_guess(index, self._words)
 
@@ -141,7 +143,7 @@ class Match:
                 done = end
         return " ".join(parts)
 
-    def _add_own_alias(self, index: Index, meaning: str) -> None:
+    def _add_own_alias(self, index: Index, meaning: str) -> bool:
         query = """
             select s.number from search_entries s join entries e on e.rowid = s.entry_row
             where e.game = ?2 and e.id in (
@@ -153,3 +155,4 @@ class Match:
             standings = {row.number: row.standing for row in rows if row.naming == surest}
         for number, standing in standings.items():
             self.names[number] = Named(Tier.OWN_ALIAS, standing, "your alias for it")
+        return bool(standings)

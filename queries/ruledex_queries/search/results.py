@@ -7,6 +7,8 @@ from ruledex_queries.entries import Brief
 
 @dataclass(frozen=True, slots=True)
 class Hit(Brief):
+    """An entry that a search found."""
+
     snippet: str  # plain text
     marks: list[tuple[int, int]]  # the spans of the snippet to highlight
     similar: int  # how many near-identical hits are folded into this one
@@ -15,6 +17,8 @@ class Hit(Brief):
 
 @dataclass(frozen=True, slots=True)
 class Results:
+    """One page of hits."""
+
     hits: list[Hit]
     more: bool  # there are hits after these
     corrected: str | None  # what was searched for, if not what was typed

@@ -66,10 +66,10 @@ class Searcher:
                 if len(ranked) > end >= len(_folded(ranked, end + 1)):
                     ranked = _ranked(match.scores(_ALL))  # namesakes took up all that was read
         except RuledexError as error:
-            return Results([], False, None, [*own.problems, str(error)])
+            return Results([], False, None, [*match.messages, str(error)])
         shown = _folded(ranked, end + 1)
         hits = list(self._hits(index, match, shown[offset:end], ranked, explain))
-        return Results(hits, len(shown) > end, match.corrected, list(own.problems))
+        return Results(hits, len(shown) > end, match.corrected, match.messages)
 
     def complete(self, prefix: str, game: str | None = None, limit: int = 8) -> list[Brief]:
         """Current entries whose name, or a later word of it, starts so: one for each name."""
