@@ -46,7 +46,9 @@ def histories(readings: Sequence[Reading], notices: list[Notice]) -> list[list[R
             alone.append([reading])
         elif not copies or _may_follow(copies[-1], reading, notices):
             copies.append(reading)
-    return [copies for copies in series.values() if copies] + alone
+    found = [copies for copies in series.values() if copies] + alone
+    # Ties between sources fall by this order, so it must not follow the order of their download.
+    return sorted(found, key=lambda c: (c[-1].source.game, c[-1].source.as_of, c[-1].source.series))
 
 
 def _may_follow(older: Reading, newer: Reading, notices: list[Notice]) -> bool:
