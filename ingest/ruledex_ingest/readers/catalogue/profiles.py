@@ -9,6 +9,7 @@ from ruledex_ingest.readers.catalogue.options import Info
 from ruledex_ingest.readers.catalogue.wording import plain_name, plain_text, split_summary, unquoted
 from ruledex_kb.games import game_data
 from ruledex_kb.model import Kind, Profile, Record, Sort
+from ruledex_kb.normalise import tokens
 
 MODEL, PROSE, TRAIT = "model", "prose", "trait"
 WEAPON = (Sort.RANGED, Sort.MELEE)
@@ -71,9 +72,7 @@ class Profiles:
         """One record for each weapon of an entry, with its firing modes together."""
         found: dict[tuple[str, str], tuple[Record, list[Node]]] = {}
         armed = [(info, sort) for info in infos if (sort := self.shape(info)) in WEAPON]
-        combined = len(armed) > 1 and any(
-            self._library.named("components", i.name) for i, _ in armed
-        )
+        combined = len(armed) > 1 and self._are_parts([info for info, _ in armed], holder)
         for info, sort in armed:
             name, mode = (holder, info.name) if combined else self._weapon_name(info, len(armed))
             if not name:
@@ -87,6 +86,20 @@ class Profiles:
             if (profile := Profile(mode or name, self.stats(info))) not in profiles:
                 profiles.append(profile)
         return list(found.values())
+
+    def _are_parts(self, infos: list[Info], holder: str) -> bool:
+        """Whether profiles are named only as the parts or modes of the weapon that holds them."""
+        if any(self._library.named("components", info.name) for info in infos):
+            return True
+        entry = infos[0].node.parent
+        words = {word for info in infos for word in tokens(info.name)}
+        return (
+            self._library.shared_armoury
+            and bool(entry and entry.raw.get("type") == "upgrade")
+            and len({info.type for info in infos}) == 1
+            and not any(_MODE.fullmatch(info.name[:_LONGEST_NAME]) for info in infos)
+            and words.isdisjoint(tokens(holder))
+        )
 
     def _weapon_name(self, info: Info, siblings: int) -> tuple[str, str]:
         name = self._library.as_printed(_SIDE.sub("", info.name) or info.name)
