@@ -18,7 +18,8 @@ def filled(name: str, x: str | None) -> str:
     if not x:
         return name
     named, count = X.subn(lambda _: x, name, count=1)
-    return named if count else f"{name} {x}"
+    joint = "-" if " " in x and x[0].isalpha() else " "  # Anti-Infantry 4+
+    return named if count else f"{name}{joint}{x}"
 
 
 def wording_html(text: str, stretch: Stretch, level: int, only: Sequence[Line] = ()) -> str:

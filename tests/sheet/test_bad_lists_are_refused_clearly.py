@@ -18,6 +18,7 @@ BAD = {
     "web page": ("<!DOCTYPE html><p>Scrap Boss", "web page"),
     "large file": (b"a" * (limits.LIST_BYTES + 1), "up to 4 MB"),
     "many lines": ("a\n" * limits.LIST_LINES, "5,000 lines"),
+    "many names": (("a and " * 300 + "\n") * 20, "5,000 lines or names"),
     "long line": ("a" * (limits.LIST_LINE_CHARACTERS + 1), "line 1 has over"),
     "bomb": (zipped(a_ros=" " * (limits.LIST_UNPACKED_BYTES + 1)), "unpack to 16 MB"),
     "no roster inside": (zipped(a_txt="Scrap Boss"), "holds 0 rosters"),

@@ -85,3 +85,21 @@ def test_the_points_tell_the_edition_of_a_list_that_names_none(sheet_of, both_ed
         assert sheet.game == game
         assert "does not name its edition" in sheet.warnings[0]
     assert sheet_of(APP, both_editions_db).warnings == []
+
+
+@pytest.mark.parametrize(
+    "line", ["60 pts - Junk Cart", "Unit: Junk Cart (60 pts)", "HQ: Junk Cart"]
+)
+def test_a_unit_behind_its_price_or_a_label_is_not_taken_for_furniture(sheet_of, line):
+    assert names(sheet_of(f"Scrap Boss\n{line}").units) == ["Scrap Boss", "Junk Cart"]
+
+
+def test_a_firing_mode_does_not_swallow_the_weapons_after_it(sheet_of):
+    [unit] = sheet_of("Scrap Boss (75 pts): Rivet gun - hot, Rivet gun - cold, Spanner").units
+    assert names(unit.weapons) == ["Rivet gun", "Spanner"]
+
+
+def test_a_rule_that_only_some_models_have_names_them(sheet_of, starter_db):
+    [unit] = sheet_of("Phalanx Warder Squad", starter_db).units
+    models = {rule.name: rule.models for rule in unit.rules}
+    assert (models["Sergeant"], models["Infantry"]) == ("Warder Sergeant", None)

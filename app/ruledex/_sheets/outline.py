@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ruledex._wording_html import filled
 from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import Brief, Entry, Profile
-from ruledex_queries.sheet.model import Copy, Sheet, Stratagem, Unit, Unmatched
+from ruledex_queries.sheet.model import Copy, Named, Sheet, Stratagem, Unit, Unmatched
 
 # Details that a heading already gives, or that matter only when a list is built.
 _SAID_ELSEWHERE = ("phase", "role", "base")
@@ -130,7 +130,7 @@ def _unit(unit: Unit) -> Part:
         blocks.append(Stats(weapons))
     for label, named in (("Rules", unit.rules), ("Can join", unit.leads)):
         if named:
-            blocks.append(Pointers(label, [(filled(x.name, x.parameter), x.id) for x in named]))
+            blocks.append(Pointers(label, [(_printed(rule), rule.id) for rule in named]))
     closing = list(_wording(unit))
     if unit.keywords:
         closing.append(Remark(", ".join(unit.keywords), "Keywords"))
@@ -140,6 +140,10 @@ def _unit(unit: Unit) -> Part:
     count = f"×{len(unit.copies)}" if len(unit.copies) > 1 else ""
     aside = _dotted((count, unit.details.get("role")))
     return Part(unit.name, aside, unit.flags, unit, blocks, [*map(_rule, unit.abilities)], closing)
+
+
+def _printed(rule: Named) -> str:
+    return filled(rule.name, rule.parameter) + (f" ({rule.models})" if rule.models else "")
 
 
 def _modes(weapon: Entry) -> Iterator[Profile]:

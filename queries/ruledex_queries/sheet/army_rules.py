@@ -47,7 +47,8 @@ def _is_inside(library: Library, rule: Brief, other: Brief) -> bool:
 
 def parts_of(library: Library, rule: Brief) -> list[Brief]:
     """What is printed inside a rule, such as the gambit of a Rite of War."""
-    return library.select("e.parent_id = ? and e.status = 'current' and e.kind != 'faq'", rule.id)
+    parts = library.select("e.parent_id = ? and e.status = 'current'", rule.id)
+    return [x for x in parts if x.kind in ("rule", "weapon") and x.sort != "faction-rule"]
 
 
 def of_detachment(library: Library, detachment: Brief, kind: str) -> list[Brief]:

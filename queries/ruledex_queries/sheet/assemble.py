@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ruledex_kb.normalise import name_key
 from ruledex_queries.credit import credit
@@ -16,6 +16,9 @@ from ruledex_queries.sheet.shared_rules import shared_rules
 from ruledex_queries.sheet.stratagems import stratagems_by_phase
 from ruledex_queries.sheet.suggestions import unmatched
 from ruledex_queries.sheet.warnings import warnings
+
+# The sorts of rule that sources list model by model, even when all models agree.
+_EVERY_MODEL = ("type", "sub-type")
 
 
 def assemble(army: Army) -> Sheet:
@@ -95,7 +98,7 @@ def _units(army: Army, placed: set[str]) -> list[Unit]:
                 weapons=sorted(_entries(library, weapons), key=lambda x: x.sort == "melee"),
                 abilities=_entries(library, filter(is_own, rules[unit])),
                 rules=[rule for rule in rules[unit] if not is_own(rule)],
-                keywords=library.datasheet(unit).keywords,
+                keywords=_keywords(library, unit),
                 leads=[Named(entry.id, entry.name) for entry in dict.fromkeys(led)],
                 undefined=_once(
                     [*library.undefined(unit), *(x for pick, _ in picks for x in pick.undefined)]
@@ -109,13 +112,32 @@ def _rules_of(library: Library, unit: Brief, picks: list[tuple[Pick, list[Brief]
     """Its rules, and those of the wargear that it takes."""
     optional = {link.entry.id for link in library.links(unit.id, "may_take", "equipped_with")}
     found = [
-        Named(link.entry.id, link.entry.name, link.parameter)
-        for link in library.links(unit.id, "has")
-        if link.entry.kind == "rule" and link.entry.id not in optional
+        Named(entry.id, entry.name, parameter, models)
+        for entry, parameter, models in _had(library, unit, "rule")
+        if entry.id not in optional
     ]
     held = {rule.id for rule in found}
     gear = (x for _, gear in picks for x in gear if x.kind != "weapon" and x.id not in held)
     return list(dict.fromkeys([*found, *(Named(entry.id, entry.name) for entry in gear)]))
+
+
+def _had(
+    library: Library, unit: Brief, kind: str
+) -> Iterator[tuple[Brief, str | None, str | None]]:
+    """Each rule or keyword of a unit, with its X and, if only some have it, their names."""
+    holders: dict[tuple[Brief, str | None], list[str]] = {}
+    for link in library.links(unit.id, "has"):
+        if link.entry.kind == kind:
+            holders.setdefault((link.entry, link.parameter), []).append(link.context or "")
+    models = len(library.entry(unit.id).profiles)
+    for (entry, parameter), names in holders.items():
+        is_for_all = "" in names or (len(set(names)) >= models and entry.sort in _EVERY_MODEL)
+        yield entry, parameter, None if is_for_all else ", ".join(dict.fromkeys(names))
+
+
+def _keywords(library: Library, unit: Brief) -> list[str]:
+    had = _had(library, unit, "keyword")
+    return [f"{entry.name} ({models})" if models else entry.name for entry, _, models in had]
 
 
 def _copy(pick: Pick, gear: list[Brief]) -> Copy:

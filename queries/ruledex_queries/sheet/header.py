@@ -34,25 +34,28 @@ def take_header(army: Army, items: list[Item]) -> list[Item]:
 
 
 def _mark_title(army: Army, items: list[Item]) -> None:
-    """A title looks like a unit, so only its place and its points give it away."""
+    """The first line with points, else the very first line, if it is a title."""
     priced = [item for top in items for item in top.walk() if item.points is not None]
-    first, *others = priced or items or [Item("")]
-    index = next((index for index, item in enumerate(items) if item is first), None)
-    if index is None or _role(army, first) is not Role.UNKNOWN:
-        return
-    if any(item.role in (Role.TITLE, *_HEADER) for item in items[:index]):
-        return
-    after = [_role(army, item) for item in (*first.children, *items[index + 1 : index + 2])][:1]
-    if units_called(army.library, first.name):
-        is_title = bool(priced) and after == [Role.FACTION]
-    else:
-        total = sum(item.points or 0 for item in others)
-        has_wargear = any(child.points is None for child in first.children)
-        is_total = (first.points or 0) >= total * _LEAST_SHARE_OF_TOTAL > 0 and len(others) > 1
-        is_total &= not has_wargear
-        is_title = is_total or any(x in _HEADER for x in after) or bool(_factions(army, first.name))
-    if is_title:
-        first.role = Role.TITLE
+    total = sum(item.points or 0 for item in priced[1:]) if len(priced) > 2 else 0
+    for candidate in (*priced[:1], *items[:1]):
+        for index, item in enumerate(items):
+            if item.role in (Role.TITLE, *_HEADER):
+                break
+            if item is candidate and _is_title(army, item, items[index + 1 : index + 2], total):
+                item.role = Role.TITLE
+                return
+
+
+def _is_title(army: Army, item: Item, after: list[Item], total: int) -> bool:
+    """A title looks like a unit, so only its place and its points give it away."""
+    if _role(army, item) is not Role.UNKNOWN:
+        return False
+    following = next((_role(army, x) for x in (*item.children, *after)), None)
+    if units_called(army.library, item.name):
+        return item.points is not None and following is Role.FACTION
+    has_wargear = any(child.points is None for child in item.children)
+    is_total = (item.points or 0) >= total * _LEAST_SHARE_OF_TOTAL > 0 and not has_wargear
+    return is_total or following in _HEADER or bool(_factions(army, item.name))
 
 
 def _lifted(army: Army, items: list[Item]) -> list[Item]:

@@ -42,6 +42,7 @@ class Library:
         self.entry = cache(self._entry)
         self.datasheet = cache(self._datasheet)
         self.factions = cache(self._factions)
+        self.sub_factions = cache(self._sub_factions)
         self.is_sub_faction = cache(self._is_sub_faction)
         self.is_offered = cache(self._is_offered)
         self._outgoing = cache(lambda entry_id: outgoing(db, entry_id))
@@ -69,7 +70,7 @@ class Library:
         query = "select name from unresolved where source_id = ? and type = 'has' order by rowid"
         return [name for (name,) in self.db.execute(query, (unit.id,))]
 
-    def sub_factions(self, unit: Brief) -> list[str]:
+    def _sub_factions(self, unit: Brief) -> list[str]:
         found = (self.spellings.get(name_key(name)) for name in self.datasheet(unit).keywords)
         return [x.name for x in found if x and x.faction == unit.faction and self.is_sub_faction(x)]
 

@@ -23,11 +23,11 @@ def carried(army: Army, pick: Pick) -> list[Brief]:
         found += (link.entry for link in links if link.type == "equipped_with")
     # Builders often leave out the wargear that cannot be given up, and some the weapons too.
     given, options = datasheet.section("composition", "wargear"), datasheet.section("options")
+    knows_options = bool(options) or all(link.type == "equipped_with" for link in links)
     for link in links:
         name = pattern(library.game, "tags").sub("", link.entry.name)
-        unsaid = link.entry.kind != "weapon" or (
-            army.omits_defaults and link.type == "equipped_with"
-        )
+        omitted = army.omits_defaults and knows_options and link.type == "equipped_with"
+        unsaid = link.entry.kind != "weapon" or omitted
         if unsaid and mentions(given, name) and not mentions(options, name):
             found.append(link.entry)
     # A drone, for one, brings its own gun.

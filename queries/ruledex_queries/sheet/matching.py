@@ -73,8 +73,11 @@ def _units_within(army: Army, item: Item) -> list[Item] | None:
     def is_unit(name: str) -> bool:
         return bool(units_called(army.library, name))
 
-    if item.points is None and any(x.points and is_unit(x.name) for x in item.children):
-        army.misses.append(Miss(item.text, item.line, item.name, ("detachment", "faction")))
+    # Models have counts and no points, and a misspelt unit's must not pass for units.
+    is_label = item.text.startswith(f"{item.name}:") and item.name == without_count(item.name)
+    heads = (x for x in item.children if x.points or (is_label and x.name == without_count(x.name)))
+    if item.points is None and any(is_unit(x.name) for x in heads):
+        army.misses.append(Miss(item.name, item.line, item.name, ("detachment", "faction")))
         return item.children
     for separator in (COMMAS, CONNECTIVES):
         names = list(split(item.name, separator, is_unit))

@@ -16,6 +16,7 @@ class Named:
     id: str
     name: str
     parameter: str | None = None  # its value of X
+    models: str | None = None  # those that have it, if not all do
 
 
 @dataclass(frozen=True, slots=True)

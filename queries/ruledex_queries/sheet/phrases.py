@@ -18,6 +18,7 @@ _FILLERS = frozenset(("the", "squad", "and", "x"))
 _LONGEST_RUN = 4  # pieces in one name
 
 
+@lru_cache(maxsize=4096)
 def without_count(text: str) -> str:
     """`Bolt pistol` for `2x Bolt pistol`, `2 with Bolt pistol` or `Bolt pistol x2`."""
     for _ in range(3):
@@ -25,12 +26,13 @@ def without_count(text: str) -> str:
     return text
 
 
-def stems(name: str) -> list[str]:
+@lru_cache(maxsize=16384)
+def stems(name: str) -> tuple[str, ...]:
     """The words that matter in a name, each the same in the singular and the plural."""
     words = ("with" if word == "w" else word for word in tokens(name) if word not in _FILLERS)
     # Sources also mix Armor with Armour, and Berserkers with Berzerkers.
     plain = (word.replace("z", "s").replace("our", "or").replace("men", "man") for word in words)
-    return [_ENDING.sub("", word) for word in plain]
+    return tuple(_ENDING.sub("", word) for word in plain)
 
 
 def loose_key(name: str) -> str:

@@ -37,8 +37,10 @@ def shared_rules(
                 held += [target] * (link.type != "mentions")
         found |= {part.id: library.entry(part.id) for part in held}
         waiting += held
-    # A weapon's stats stand under each unit that takes it, but any wording of its own only once.
-    said = {entry.text for entry in (*found.values(), *shown) if entry.kind != "weapon"}
-    found |= {x.id: x for x in shown if x.kind == "weapon" and x.text and x.text not in said}
+    # A weapon's stats stand under each unit that takes it, but any wording of its own only once,
+    # and not at all where wargear of its name has that wording.
+    said = {name_key(x.name) for x in (*found.values(), *shown) if x.sort == "wargear"}
+    worded = (entry for entry in shown if entry.kind == "weapon" and entry.text)
+    found |= {entry.id: entry for entry in worded if name_key(entry.name) not in said}
     rules = (x for x in found.values() if x.text or x.profiles or x.id in named)
     return sorted((x for x in rules if x.id not in placed), key=lambda x: (name_key(x.name), x.id))

@@ -37,7 +37,7 @@ def read_unit(army: Army, text: str) -> tuple[list[Brief], str, str]:
     for name, wargear in _readings(without_count(text)):
         found = units_called(army.library, name)
         # Sources differ on whether a sub-faction's own unit bears that name before its own.
-        for sub_faction in army.sub_factions:
+        for sub_faction in army.sub_factions if not any(map(army.fits, found)) else ():
             found = army.library.names("unit").find(f"{sub_faction} {name}") or found
         if found:
             return _likeliest(army, found, name), name, wargear

@@ -17,7 +17,7 @@ from ruledex_queries.sheet.phrases import (
     without_count,
 )
 
-_FIRING_MODE = re.compile(r" [-–—] [^-–—]*$")
+_FIRING_MODE = re.compile(r" [-–—] [\w’'-]+( [\w’'-]+)?$")
 _DEEPEST_BRACKETS = 6
 _ARMOURY = ("weapon", "rule")
 

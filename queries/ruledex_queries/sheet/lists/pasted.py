@@ -31,6 +31,8 @@ _ENTITY = re.compile(r"&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|amp|nbsp|quot|apos|gt|lt)
 _MARKER = re.compile(r"(?:[^\w(\[]|_|o\s|\d{1,3}[.)]\s)*")
 _RUN_ON_BULLET = re.compile(r"(?<=[\w)])\s{0,8}(?=[•◦] )")
 _BANNER = re.compile(r"[\s\"“*_]*(?:#|\+\+|[─═=]{2}|-{3})")
+# Whatever can start another name on the same line, and so another round of look-ups.
+_JOINTS = re.compile(r"[,;(•◦]|\s(?:(?i:and|with)\s|[&+]\s|(?i:w/))|[a-z]{3}[A-Z]")
 _TRAILING = ' *_+=─═-–—"“”#'
 
 
@@ -62,9 +64,9 @@ def plain_lines(text: str, name: str) -> list[Line]:
 
 
 def _check_size(text: str, lines: list[str], name: str) -> None:
-    if len(text) > LIST_CHARACTERS or len(lines) > LIST_LINES:
+    if len(text) > LIST_CHARACTERS or len(lines) + len(_JOINTS.findall(text)) > LIST_LINES:
         raise RuledexError(
-            f"{name}: a list in text may have up to {LIST_LINES:,} lines "
+            f"{name}: a list in text may have up to {LIST_LINES:,} lines or names, "
             f"and {LIST_CHARACTERS:,} characters"
         )
     for number, line in enumerate(lines, start=1):

@@ -21,6 +21,7 @@ _PRICES = (
         re.IGNORECASE,
     ),
     re.compile(rf"[ ,.:=–—-]{{1,12}}{_NUMBER}{_POINTS}\.?$", re.IGNORECASE),
+    re.compile(rf"^{_NUMBER}{_POINTS}[ ,.=–—-]{{1,12}}", re.IGNORECASE),
     re.compile(r" ?[(\[](?P<plus>\+)?(?P<points>(?<=\+)\d{1,3}|[3-9]\d|\d{3,4})[)\]](?=:|$)"),
 )
 _TAG = re.compile(r" (?:· |\[)(warlord)\]?", re.IGNORECASE)

@@ -12,7 +12,9 @@ def pattern(game: str, topic: str) -> re.Pattern[str]:
     table, _, key = topic.rpartition(".")
     data = game_data(game, "lists")
     patterns = (data[table] if table else data)[key]
-    return re.compile("|".join(f"(?:{one})" for one in patterns) or "(?!)", re.IGNORECASE)
+    return re.compile(
+        "|".join(f"(?:{one})" for one in patterns) or "(?!)", re.IGNORECASE | re.MULTILINE
+    )
 
 
 def is_one_of(game: str, topic: str, text: str) -> bool:
