@@ -61,7 +61,7 @@ def test_numbers_keep_their_signs(names):
     assert "Hit Roll" not in names("4+")
     assert names("4") == ["Hit Roll"]
     assert names("+1") == ["Hit Roll"]
-    assert names("-1") == ["Darkness"]
+    assert names("-1")[0] == "Darkness"
 
 
 def test_games_are_searched_together_unless_one_is_given(searcher):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ruledex_kb.limits import QUERY_CHARACTERS
+from ruledex_kb.limits import QUERY_CHARACTERS, QUERY_CLAUSES
 
 PIECES = [
     *"\"()-+:<>=* \t\0\ud800'“”%_\\",
@@ -72,6 +72,11 @@ def test_an_overlong_query_is_refused(searcher):
     results = searcher.search("deep strike " * QUERY_CHARACTERS)
     assert results.hits == []
     assert str(QUERY_CHARACTERS) in results.messages[0]
+
+
+def test_too_many_clauses_are_refused(searcher):
+    (message,) = searcher.search(" OR ".join(['"1"'] * (QUERY_CLAUSES + 1))).messages
+    assert str(QUERY_CLAUSES) in message
 
 
 def test_any_limit_and_offset_are_taken(searcher):

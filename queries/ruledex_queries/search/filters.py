@@ -1,12 +1,13 @@
 """Filters, phrases and operators: which entries they let through, and in what order."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.model import Kind, Sort, Status
-from ruledex_kb.normalise import name_key, slug, tokens
+from ruledex_kb.normalise import fold, name_key, slug, tokens
 from ruledex_kb.search_terms import is_value, stems
 from ruledex_queries.entries import Brief
 from ruledex_queries.factions import factions_meant
@@ -181,9 +182,9 @@ class Filters:
         condition = "e.rowid in (select rowid from entries_fts where entries_fts match ?)"
         if all(word.isalpha() for word in words):
             return self._where(condition, match)
-        wanted = f" {' '.join(stems(phrase))} "
+        pattern = re.compile(r"\W+?".join(map(_word_pattern, words)))
         rows = self._select("s.number, e.name || ' ' || e.text", _ENTRIES, condition, match)
-        return {number for number, text in rows if wanted in f" {' '.join(stems(text))} "}
+        return {number for number, text in rows if pattern.search(fold(text))}
 
     def _heads(self) -> dict[str, set[str]]:
         return stat_heads(self._index.games())
@@ -195,6 +196,13 @@ class Filters:
         current = "" if self._retired_too else f"and e.status = '{Status.CURRENT}'"
         query = f"select {columns} from {tables} where ({condition}) and e.game {_IN} {current}"
         return self._index.db.execute(query, (*values, listed(self._index.games()))).fetchall()
+
+
+def _word_pattern(word: str) -> str:
+    """A number with just its own sign, or any form of a word."""
+    if word.isalpha():
+        return rf"\b{word[:3]}[\w']*+"
+    return rf"(?<![\w+])(?<![\s(]-){re.escape(word)}(?![\w+])"
 
 
 def _given_x(typed: str, name: str) -> set[str]:

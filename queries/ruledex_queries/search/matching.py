@@ -11,12 +11,13 @@ from ruledex_queries.search.naming import Named, Names, by_guess, by_name
 from ruledex_queries.search.own_aliases import NONE, OwnAliases
 from ruledex_queries.search.reading import read, spans
 from ruledex_queries.search.scoring import Scores, Scoring
-from ruledex_queries.search.weights import TIER_POINTS, Tier
+from ruledex_queries.search.weights import TIER_POINTS, WORDS_IN_NAME, Tier
 
 _LONGEST_NAME = 12  # words
 _LETTERS_TO_A_SLIP = 5  # a name with fewer slips than this allows is taken without more ado
 _NAME_FAVOUR = 0.7  # slips: a whole name is likelier than words that are a little nearer
 _FAINTEST_MARK = 0.22  # of the rarest word's worth, so that "unit" is not marked everywhere
+_MOST_RAISED = 200
 _NAME_AND_VALUE = re.compile(r"^([a-z]{3,})(?=\d)")  # melta2
 
 
@@ -26,6 +27,7 @@ class Match:
     def __init__(self, index: Index, text: str, own: OwnAliases) -> None:
         self._index = index
         self._scorings: list[Scoring] = []
+        self._raised: set[int] = set()
         self.names: Names = {}
         self.corrected: str | None = None
         meant = own.meant(tokens(text), index.games()) if own.meanings else []
@@ -71,6 +73,8 @@ class Match:
                 scores |= scoring.scores
             else:
                 scores |= scoring.holding_all_but(set(map(stem, optional)))
+        if not self.names:
+            self._raise_names_holding_the_words(scores)
         for number, named in self.names.items():
             if allowed is None or number in allowed:
                 scores[number] = named.tier * TIER_POINTS + named.standing
@@ -94,6 +98,15 @@ class Match:
         for scoring in self._scorings:
             if number in scoring.scores:
                 yield f"score {scoring.scores[number]:.1f}: {', '.join(scoring.explain(number))}"
+                if number in self._raised:
+                    yield f"times {WORDS_IN_NAME} because its name holds the words"
+
+    def _raise_names_holding_the_words(self, scores: Scores) -> None:
+        keys = {joined(each.spelled_out) for each in self._readings if not each.question}
+        for key in filter(None, keys):
+            self._raised.update(row.number for row in self._index.starting(key, _MOST_RAISED))
+        for number in self._raised & scores.keys():
+            scores[number] *= WORDS_IN_NAME
 
     def _take(self, text: str) -> None:
         self._words = tokens(text)

@@ -37,7 +37,8 @@ def by_name(index: Index, text: str, words: list[str], readings: list[Reading]) 
     add(joined(words), (Tier.SLANG, ""))
     for reading in readings:
         add(joined(reading.roots), (Tier.INFLECTED, ""))
-        add(joined(words).removesuffix("s"), (Tier.INFLECTED, ""))
+        if len(plural := joined(words)) > 3:
+            add(plural.removesuffix("s"), (Tier.INFLECTED, ""))
         add(joined(reading.spelled_out), (Tier.INFLECTED, ", with slang spelled out"))
         if any(map(is_value, words)):
             add(_without_values(reading.roots), (Tier.INFLECTED, ", with a value"))

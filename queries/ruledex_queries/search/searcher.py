@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ruledex_kb.errors import RuledexError
-from ruledex_kb.limits import QUERY_CHARACTERS
+from ruledex_kb.limits import QUERY_CHARACTERS, QUERY_CLAUSES
 from ruledex_kb.normalise import clean, fold, name_key, tokens
 from ruledex_kb.search_terms import TWIN_BITS, joined
 from ruledex_queries.entries import BRIEF_COLUMNS, Brief
@@ -132,6 +132,10 @@ class Searcher:
     ) -> list[int]:
         from ruledex_queries.search.filters import Filters
 
+        if sum(clause.size() for clause in clauses) + len(orders) > QUERY_CLAUSES:
+            raise RuledexError(
+                f"A query can hold {QUERY_CLAUSES} filters, phrases and alternatives."
+            )
         filters = Filters(index, lambda name: self._meant(index, name))
         allowed = filters.allowed(clauses)
         parts = [part for clause in clauses for part in _wanted(clause)]

@@ -18,7 +18,8 @@ def suspects(words: list[str], known: dict[str, Word]) -> list[str]:
     return [
         word
         for word in dict.fromkeys(words)
-        if not word.isdigit() and (word not in known or sum(known[word]) <= RARE_USES)
+        if (word.isalpha() or len(word) > _SHORTEST)
+        and (word not in known or sum(known[word]) <= RARE_USES)
     ]
 
 

@@ -28,6 +28,9 @@ class Clause(NamedTuple):
     relation: str = ""
     parts: tuple["Clause", ...] = ()
 
+    def size(self) -> int:
+        return sum(part.size() for part in self.parts) or 1
+
 
 def has_operators(query: str) -> bool:
     if not any(sign in f" {query}" for sign in _SIGNS):

@@ -23,6 +23,7 @@ TIER_POINTS = 1000.0  # more than any words can score
 TALK = 0.8  # the rulebook's word for a word of table talk, against the word itself
 PAIR = 0.5  # two words of the query side by side in an entry
 NAME_IN_QUERY = 0.4  # a whole name within a longer query
+WORDS_IN_NAME = 2.0  # keywords that stand together in a name
 COVERAGE_OF_KEYWORDS = 2.0  # the power of the share of the query's words that an entry holds
 COVERAGE_OF_QUESTION = 0.4
 QUESTION_WORDS = 4  # a query of this many words is read as a question
