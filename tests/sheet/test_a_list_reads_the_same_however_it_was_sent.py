@@ -20,6 +20,7 @@ SENT = {
     "no bullets": lambda text: re.sub("[•◦] ", "", text),
     "bold": each_line(lambda line: re.sub(r"^\w.*", r"**\g<0>**", line)),
     "bold with one star": each_line(lambda line: re.sub(r"^\w.*", r"*\g<0>*", line)),
+    "coloured": each_line(lambda line: f"\x1b[1;32m{line}\x1b[0m"),
     "escaped": lambda text: re.sub(r"[-+\[\]()]", r"\\\g<0>", text),
     "no indentation": each_line(str.strip),
     "no indentation or bullets": each_line(lambda line: line.strip(" \t•◦")),

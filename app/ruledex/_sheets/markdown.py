@@ -38,7 +38,7 @@ def _part(part: Part, level: int) -> Iterator[str]:
 
 def _block(block: Block) -> Iterator[str]:
     if isinstance(block, Pointers):
-        block = Remark(", ".join(name for name, _ in block.names), block.label)
+        block = block.without_links
     if isinstance(block, Remark):
         label = f"**{_escaped(block.label)}:** " if block.label else ""
         yield f"{'> ' * (block.tone == 'warning')}{label}{_escaped(block.text)}"

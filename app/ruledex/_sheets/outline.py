@@ -27,6 +27,10 @@ class Pointers(NamedTuple):
     label: str
     names: list[tuple[str, str]]
 
+    @property
+    def without_links(self) -> Remark:
+        return Remark(", ".join(name for name, _ in self.names), self.label)
+
 
 class Wording(NamedTuple):
     text: str

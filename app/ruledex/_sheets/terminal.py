@@ -44,7 +44,7 @@ def _part(part: Part, level: int) -> Iterator[str]:
 
 def _block(block: Block) -> Iterator[str]:
     if isinstance(block, Pointers):
-        block = Remark(", ".join(name for name, _ in block.names), block.label)
+        block = block.without_links
     if isinstance(block, Remark):
         text = f"{block.label}: {block.text}" if block.label else block.text
         yield from wrapped(text, "! " * (block.tone == "warning"), "  ", **_TONES[block.tone])

@@ -96,7 +96,7 @@ def _units(army: Army, placed: set[str]) -> list[Unit]:
                 text=text_in_play(library, unit, [pick for pick, _ in picks]),
                 copies=[_copy(pick, gear) for pick, gear in picks],
                 weapons=sorted(_entries(library, weapons), key=lambda x: x.sort == "melee"),
-                abilities=_entries(library, filter(is_own, rules[unit])),
+                abilities=_entries(library, (rule for rule in rules[unit] if is_own(rule))),
                 rules=[rule for rule in rules[unit] if not is_own(rule)],
                 keywords=_keywords(library, unit),
                 leads=[Named(entry.id, entry.name) for entry in dict.fromkeys(led)],

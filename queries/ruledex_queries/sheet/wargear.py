@@ -12,7 +12,6 @@ from ruledex_queries.sheet.phrases import (
     CONNECTIVES,
     bracketed,
     loose_key,
-    mentions,
     split,
     without_count,
 )
@@ -95,7 +94,8 @@ class Outfitter:
             self._note(text)
             return True
         found = self._entries(name)
-        if found and not any(mentions(name, x.name) or mentions(x.name, name) for x in found):
+        names = {loose_key(undecorated(self._game, entry.name)) for entry in found}
+        if found and names.isdisjoint(map(loose_key, self._spellings(name))):
             self._note(text)  # it went by another name, which the sheet should still show
         return self._claim(found)
 

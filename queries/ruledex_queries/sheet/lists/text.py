@@ -101,7 +101,7 @@ def _item(line: Line, game: str) -> Item | None:
         rest = text[label.end() :]
         for topic, role in (_ROLES | _FACTS).items():
             if is_one_of(game, f"labels.{topic}", label[1]):
-                item.role = role
+                item.role, item.name = role, text.removesuffix(" ()")
                 if topic in _ROLES:
                     item.name = _without_prices(_BEARER.sub("", rest))
                 return item if item.name and not is_one_of(game, "furniture", item.name) else None
