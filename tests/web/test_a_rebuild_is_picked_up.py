@@ -6,9 +6,12 @@ import threading
 import pytest
 from benchmarks.site import soak
 
-from web.hosting import BREACHING, changed_copy
+from web.hosting import BREACHING, changed_copy, hosted
 
 PATHS = (f"/entry/{BREACHING}", f"/api/entries/{BREACHING}", "/rules/entries.json")
+LONG_REPORT = """
+    with n(i) as (select 1 union all select i + 1 from n limit 3000)
+    insert into report select 'old', 'warning', printf('%.5000c', 'a') from n"""
 
 
 @pytest.fixture
@@ -29,11 +32,7 @@ def test_the_next_request_is_answered_from_the_new_file(host, database):
 
 
 def test_an_export_under_way_finishes_from_the_old_file(host, database):
-    swap_in(
-        database,
-        """with n(i) as (select 1 union all select i + 1 from n limit 20000)
-        insert into report select 'old', 'warning', printf('%.600c', 'a') from n""",
-    )
+    swap_in(database, LONG_REPORT)
     site = host(database)
     with site.stream("GET", "/rules/report.csv?_stream=1&level=warning") as export:
         pieces = export.iter_text()
@@ -42,7 +41,14 @@ def test_an_export_under_way_finishes_from_the_old_file(host, database):
         assert site.get("/rules/report.json?_shape=array").json()[0]["file"] == "new"
         text += "".join(pieces)
     files = [row["file"] for row in csv.DictReader(io.StringIO(text))]
-    assert (files.count("old"), files.count("new")) == (20000, 0)
+    assert (files.count("old"), files.count("new")) == (3000, 0)
+
+
+def test_an_export_that_no_one_reads_is_given_up(database, caplog):
+    swap_in(database, LONG_REPORT)
+    with hosted(database) as site, site.stream("GET", "/rules/report.csv?_stream=1") as export:
+        assert next(export.iter_lines()).startswith("rowid,file")
+    assert "socket.send() raised exception" not in caplog.text
 
 
 def test_a_missing_or_damaged_file_leaves_the_old_rules_up(host, database, starter_db, caplog):

@@ -57,7 +57,7 @@ def test_its_faqs_history_and_disagreements_come_below(site_after):
     html = page(site, RULE)
     assert texts(html, "div.faq b") == ["Q:", "A:"]
     assert texts(html, "#history del, #history ins") == ["six", "two"]
-    assert texts(html, "#disagreement ins") == ["ten"]
+    assert texts(html, "#disagreement .diff ins") == ["ten"]
     assert "The sources disagree on its text." in texts(html, ".entry .aside")
     changes = page(site, "/changes")
     assert texts(changes, "del, ins") == ["six", "two"]

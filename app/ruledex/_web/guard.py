@@ -1,11 +1,13 @@
 """What holds for every request, ours or Datasette's, so that the site is safe to share."""
 
+import asyncio
 import csv
 import io
 import re
+from contextlib import suppress
 
 from ruledex._spreadsheet import as_text
-from ruledex._web.exchange import POLICY, Message, Reply, Request, Scope, Send
+from ruledex._web.exchange import POLICY, App, Message, Receive, Reply, Request, Scope, Send
 from ruledex._web.routes import failure
 from ruledex._web.views import api
 from ruledex_kb import limits
@@ -68,6 +70,29 @@ def guarded(request: Request, send: Send, cors: bool) -> Send:
         await send(message)
 
     return sending
+
+
+class _Abandoned(BaseException):
+    """Not an Exception, which Datasette would catch and try to send."""
+
+
+async def while_wanted(app: App, scope: Scope, receive: Receive, send: Send) -> None:
+    """Stop an export when its reader has gone. Datasette would write it to the end."""
+
+    async def departure() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    async def sending(message: Message) -> None:
+        await asyncio.sleep(0)  # lets the loop see a closed socket, and answer other requests
+        if gone.done():
+            raise _Abandoned
+        await send(message)
+
+    gone = asyncio.create_task(departure())
+    with suppress(_Abandoned):
+        await app(scope, receive, sending)
+    gone.cancel()
 
 
 def _inert(chunk: bytes) -> bytes:

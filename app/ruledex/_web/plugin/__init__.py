@@ -38,6 +38,8 @@ def asgi_wrapper(datasette: Any) -> Any:
             send = guard.guarded(request, send, cors)
             if reply := guard.refusal(request, scope, cors) or await routes.answer(request):
                 await reply.send(send)
+            elif request.path.endswith(".csv"):
+                await guard.while_wanted(tables, scope, receive, send)
             else:
                 await tables(scope, receive, send)
 

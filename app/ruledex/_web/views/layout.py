@@ -10,7 +10,7 @@ from ruledex_queries.references import Reference, incoming
 
 # On a datasheet these are printed in full. A unit's other rules are printed by name.
 _PRINTED_ON_A_UNIT = ("ability", "wargear")
-# With more optional weapons than this, they would push the unit's own rules out of sight.
+# With more options than this, they would push the unit's own rules out of sight.
 _OPEN_OPTIONS = 8
 
 
@@ -26,6 +26,7 @@ class Parts:
     weapons: dict[str, list[Shown]] = field(default_factory=lambda: defaultdict(list))  # by sort
     options: dict[str, list[Shown]] = field(default_factory=lambda: defaultdict(list))  # folded
     rules: list[Shown] = field(default_factory=list)
+    optional_rules: list[Shown] = field(default_factory=list)  # folded
     members: list[Card] = field(default_factory=list)  # a detachment's
     leaders: list[Reference] = field(default_factory=list)  # a unit's
     keywords: list[Reference] = field(default_factory=list)
@@ -41,16 +42,16 @@ def parts(db: sqlite3.Connection, card: Card, *, in_full: bool, options: bool) -
     ]
     printed = cards(db, wanted)
     found = Parts()
-    folds = sum(r.type == "may_take" and r.entry.kind == "weapon" for r in listed) > _OPEN_OPTIONS
+    folds = card.kind == "unit" and sum(r.type == "may_take" for r in listed) > _OPEN_OPTIONS
     for reference in listed:
         other = printed.get(reference.entry.id)
+        folded = folds and reference.type == "may_take"
         if other and other.profiles:
-            folded = folds and card.kind == "unit" and reference.type == "may_take"
             (found.options if folded else found.weapons)[other.sort or ""].append(
                 Shown(other, reference)
             )
         elif other and other.text:
-            found.rules.append(Shown(other, reference))
+            (found.optional_rules if folded else found.rules).append(Shown(other, reference))
         elif reference.type == "has" and reference.entry.kind == "keyword":
             found.keywords.append(reference)
         else:
