@@ -26,7 +26,6 @@ class Document:
     text: str  # decoded, with `\n` for each line end
     group: str = ""
     url: str = ""
-    date: str = ""  # from the record of its download; outranks any date in the content
     packed: str = ""  # its time inside an archive, for when the content has no date
 
 

@@ -33,7 +33,7 @@ def read_page(page: Page, document: Document, game: str | None) -> Reading:
         game=game,
         form=page.form,
         publisher=publisher,
-        date=document.date or page.date or content.date,
+        date=page.date or content.date,
         url=page.url,
     )
     notices = content.notices + _unplaced_warning(document.name, content.records)

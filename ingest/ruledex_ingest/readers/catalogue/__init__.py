@@ -85,7 +85,7 @@ def _source(catalogues: list[Catalogue], game: str | None) -> Source:
         game=game,
         form=Form.CATALOGUE,
         publisher=Publisher.BSDATA,
-        date=max(one.date for one in documents) or max(one.packed for one in documents),
+        date=max(one.packed for one in documents),
         url=game_data(game, "catalogue").get("url", first.document.url),
         game_title="" if game in known_games() else title,
     )

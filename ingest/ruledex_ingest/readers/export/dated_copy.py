@@ -52,7 +52,7 @@ class Copy:
         for _, table in tables:
             if table.resaved:
                 self._notices += mark_lost_values(table)
-        date = max(document.date for document in documents) or self._last_update()
+        date = self._last_update()
         url = f"https://wahapedia.ru/{self.game}/"
         source = Source("export", self.name, self.game, Form.EXPORT, Publisher.WAHAPEDIA, date, url)
         self.reading = Reading(source, notices=self._notices)
