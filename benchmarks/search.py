@@ -1,6 +1,6 @@
 """Accuracy and latency of ruledex, stock FTS5, Whoosh and tantivy on the same entries and queries.
 
-    python benchmarks/search.py rules.db queries.jsonl
+    python -m benchmarks.search rules.db queries.jsonl
 
 Each line of the key that has a `query` also has its `group`, its `game`, the names of the right
 `answers`, and `top`: how far down a right answer may stand. `with` may add a `kind`, and a piece

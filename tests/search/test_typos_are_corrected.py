@@ -33,6 +33,11 @@ def test_an_unfinished_last_word_is_finished(searcher):
     assert searcher.search("when can riders disemb").corrected == "when can riders disembark"
 
 
+def test_a_phrase_is_searched_for_as_it_is_typed(searcher):
+    results = searcher.search('"devestating reach"')
+    assert ([hit.name for hit in results.hits], results.corrected) == (["Misprint"], None)
+
+
 def test_nonsense_finds_nothing(searcher):
     results = searcher.search("qzxwv")
     assert (results.hits, results.corrected, results.more) == ([], None, False)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import QUERY_CHARACTERS, QUERY_CLAUSES
 from ruledex_kb.normalise import clean, fold, name_key, tokens
-from ruledex_kb.search_terms import TWIN_BITS, joined
+from ruledex_kb.search_terms import TWIN_BITS
 from ruledex_queries.entries import BRIEF_COLUMNS, Brief
 from ruledex_queries.search.index import Index
 from ruledex_queries.search.matching import Match
@@ -20,6 +20,7 @@ from ruledex_queries.search.spelling import near_names, slips_allowed
 from ruledex_queries.search.syntax import Clause, has_operators, parse
 from ruledex_queries.search.weights import Tier
 
+# The bare columns of the profile come from the row that `min` picks.
 _HIT_COLUMNS = f"""
     {BRIEF_COLUMNS}, e.text, e.summary,
     (select json_array(name, count(*), json(stats), min(rowid)) from profiles
@@ -50,13 +51,14 @@ class Searcher:
         """Ranked hits. No query raises: what cannot be used is told in `messages`."""
         if len(query) > QUERY_CHARACTERS:
             return Results([], False, None, [f"A query can be {QUERY_CHARACTERS} characters long."])
-        index, own = Index(self._db, game), own_aliases(self._aliases_file)
+        index = Index(self._db, game)
         text, clauses, orders = self._parts(index, clean(query).translate(_STRAIGHT_QUOTES))
         for field, value in (("kind", kind), ("faction", faction)):
             if value:
                 clauses.append(Clause("filter", clean(value), field, ":"))
-        match = Match(index, text, own)
-        match.correct()
+        match = self._match(index, text)
+        if not any(part for clause in clauses for part in _wanted(clause)):
+            match.correct()  # phrases and alternatives are searched for as they are typed
         offset, end = max(offset, 0), max(offset, 0) + max(limit, 0)
         try:
             if clauses or orders:
@@ -73,17 +75,16 @@ class Searcher:
 
     def complete(self, prefix: str, game: str | None = None, limit: int = 8) -> list[Brief]:
         """Current entries whose name, or a later word of it, starts so: one for each name."""
+        # The full stop keeps a last "x" from being taken for a rule's X.
         index, key = Index(self._db, game), name_key(clean(prefix[:QUERY_CHARACTERS]) + ".")
         if not key or limit < 1:
             return []
-        names = Match(
-            index, clean(prefix[:QUERY_CHARACTERS]), own_aliases(self._aliases_file)
-        ).names
+        names = self._match(index, prefix).names
         sure = sorted((n for n in names if names[n].tier >= Tier.SLANG), key=lambda n: names[n][:2])
         started = [row.number for row in index.starting(key, min(limit, 1000) * _READ_FOR_EACH)]
         found: dict[tuple[str, str], Brief] = {}
         for entry in index.briefs(_folded([*reversed(sure), *started], limit * 3)):
-            if entry.status == "current" and entry.kind != "faq":
+            if entry.kind != "faq":
                 found.setdefault((entry.game, name_key(entry.name)), entry)
         return list(found.values())[:limit]
 
@@ -95,17 +96,19 @@ class Searcher:
 
     def suggest(self, name: str, game: str | None = None, limit: int = 5) -> list[Brief]:
         """Entries with a name like this one, the nearest first."""
-        index, words = Index(self._db, game), tokens(clean(name[:QUERY_CHARACTERS]))
-        key = joined(words)
-        match = Match(index, " ".join(words), own_aliases(self._aliases_file))
+        index, key = Index(self._db, game), name_key(clean(name[:QUERY_CHARACTERS]))
+        match = self._match(index, name)
         match.correct()
         ranked = _ranked(match.scores(limit * _READ_FOR_EACH))
         near = [row.number for row in near_names(index, key, slips_allowed(key))]
         numbers = [*(number for number in ranked if number in match.names), *near, *ranked]
         return index.briefs(_folded(numbers, limit))
 
+    def _match(self, index: Index, text: str) -> Match:
+        return Match(index, clean(text[:QUERY_CHARACTERS]), own_aliases(self._aliases_file))
+
     def _meant(self, index: Index, name: str) -> list[Brief]:
-        names = Match(index, clean(name[:QUERY_CHARACTERS]), own_aliases(self._aliases_file)).names
+        names = self._match(index, name).names
         surest = max([Tier.SHORT, *(named.tier for named in names.values())])
         return index.briefs(sorted(number for number in names if names[number].tier == surest))
 
