@@ -16,18 +16,18 @@ def report_lines(db: sqlite3.Connection) -> list[str]:
     entries = _count(db, "entries")
     records = int(read_meta(db, "records") or 0)
     lines = [
-        f"Read {records:,} records from {_count(db, 'sources'):,} sources.",
+        f"Read {_counted(records, 'record')} from {_counted(_count(db, 'sources'), 'source')}.",
         f"Merged them into {entries:,} entries:",
     ]
     per_game: dict[str, list[str]] = {}
     for game, kind, count in db.execute("select game, kind, count(*) from entries group by 1, 2"):
-        per_game.setdefault(game, []).append(f"{count:,} {kind}{'s' * (count != 1)}")
+        per_game.setdefault(game, []).append(_counted(count, "FAQ" if kind == "faq" else kind))
     lines += [f"  {game}: {', '.join(counts)}" for game, counts in per_game.items()]
     disputed = _count(db, "(select distinct entry_id from versions)")
     if disputed:
         lines.append(f"Sources disagree on {disputed:,} (`ruledex query disagreements`).")
     unresolved = _count(db, "(select distinct name from unresolved)")
-    lines.append(f"Linked {_count(db, 'links'):,} references; {unresolved:,} names are unresolved.")
+    lines.append(f"Linked {_count(db, 'links'):,} references. Names unresolved: {unresolved:,}.")
     shown = 0
     for level, label, most in (
         ("error", "Not read", _MOST_ERRORS),
@@ -39,7 +39,11 @@ def report_lines(db: sqlite3.Connection) -> list[str]:
         shown += len(notices)
     skipped = _count(db, "report where level = 'skipped'")
     pointer = " `ruledex query report` has the whole report." * (_count(db, "report") > shown)
-    return [*lines, f"Skipped {skipped:,} records and files.{pointer}"]
+    return [*lines, f"Records and files skipped: {skipped:,}.{pointer}"]
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _count(db: sqlite3.Connection, rows: str) -> int:

@@ -60,8 +60,10 @@ def _check_errors(notices: Sequence[Notice], *, strict: bool, empty: bool) -> No
 @contextmanager
 def _no_garbage_collection() -> Iterator[None]:
     """A build makes millions of objects that all live to its end; scanning them frees nothing."""
+    was_on = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        gc.enable()
+        if was_on:
+            gc.enable()

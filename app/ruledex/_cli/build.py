@@ -1,5 +1,6 @@
 """`ruledex build`."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -26,4 +27,10 @@ def command(
 
     With no PATH it is built from the raw files in the data folder.
     """
-    build_database(paths, db or default_database(), game=game, strict=strict, force=force)
+    # The process ends with the build, and collecting its objects first would add a tenth to it.
+    gc.disable()
+    try:
+        build_database(paths, db or default_database(), game=game, strict=strict, force=force)
+    finally:
+        gc.freeze()
+        gc.enable()
