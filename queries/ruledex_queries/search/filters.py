@@ -17,8 +17,6 @@ from ruledex_queries.search.stats import COMPARISONS, amount, stat_heads
 from ruledex_queries.search.syntax import Clause
 
 _ENTRIES = "entries e cross join search_entries s on s.entry_row = e.rowid"
-_PROFILES = """profiles p cross join entries e on e.id = p.entry_id
-    cross join search_entries s on s.entry_row = e.rowid"""
 _IN = "in (select value from json_each(?))"
 _HOLDING = ("has", "equipped_with", "may_take")
 _FLAGS = {
@@ -49,19 +47,19 @@ class Filters:
 
     def ordered(self, numbers: list[int], order: str) -> list[int]:
         """Sorted by a `sort:` value. Entries that lack it come last, whichever way it runs."""
-        keys = self._sort_keys(order.removeprefix("-"))
+        keys = self._sort_keys(numbers, order.removeprefix("-"))
         having = [number for number in numbers if number in keys]
         having.sort(key=keys.__getitem__, reverse=order.startswith("-"))
         return having + [number for number in numbers if number not in keys]
 
-    def _sort_keys(self, order: str) -> dict[int, Any]:
-        if order == "name":
-            return dict(self._select("s.number, e.key", _ENTRIES, "1"))
-        if order == "cost":
-            return dict(self._select("s.number, e.cost", _ENTRIES, "e.cost is not null"))
+    def _sort_keys(self, numbers: list[int], order: str) -> dict[int, Any]:
+        if order in ("name", "cost"):
+            column = "e.key" if order == "name" else "e.cost"
+            rows = self._index.entries(f"s.number, {column}", numbers)
+            return {number: key for number, key in rows if key is not None}
         if order not in (heads := self._heads()):
             raise _unknown("order", order, ["cost", "name", *heads])
-        rows = self._select(f"s.number, {_cell(heads[order])}", _PROFILES, "1")
+        rows = self._profiles(numbers, _cell(heads[order]))
         amounts = ((number, amount(printed)) for number, printed in reversed(rows))
         return {number: value for number, value in amounts if value is not None}
 
@@ -69,18 +67,19 @@ class Filters:
         fields = [clause.field.lower() for clause in clauses]
         heads = self._heads() if set(fields) - {"", "cost", *_WORDED} else {}
         stats = [clause for clause, field in zip(clauses, fields, strict=True) if field in heads]
-        sets = [self._matching(clause) for clause in set(clauses) - set(stats)]
-        if stats:
-            sets.append(self._with_stats(stats, heads))
-        return set.intersection(*sets) if sets else self._where("1")
+        others = set(clauses) - set(stats)
+        barred = {clause for clause in others if clause.type == "none"}
+        sets = [self._matching(clause) for clause in others - barred]
+        found = set.intersection(*sets) if sets else self._where("1")
+        for clause in barred:
+            found -= self._all(clause.parts)
+        return self._with_stats(found, stats, heads) if stats else found
 
     def _matching(self, clause: Clause) -> set[int]:
         if clause.type == "all":
             return self._all(clause.parts)
         if clause.type == "any":
             return set().union(*(self._all([part]) for part in clause.parts))
-        if clause.type == "none":
-            return self._where("1") - self._all(clause.parts)
         if clause.type == "filter":
             return self._filter(clause.field.lower(), clause.relation, clause.text)
         found = self._with_phrase(clause.text)
@@ -159,13 +158,15 @@ class Filters:
         condition = f"e.key = ? and e.kind = '{Kind.KEYWORD}'"
         return self._index.briefs(self._where(condition, name_key(value)))
 
-    def _with_stats(self, clauses: list[Clause], heads: dict[str, set[str]]) -> set[int]:
+    def _with_stats(
+        self, numbers: set[int], clauses: list[Clause], heads: dict[str, set[str]]
+    ) -> set[int]:
         """All must hold for one profile, not each for a different firing mode."""
         tests = [(COMPARISONS[c.relation], _number(c.field, c.text)) for c in clauses]
         cells = ", ".join(_cell(heads[clause.field.lower()]) for clause in clauses)
         return {
             row[0]
-            for row in self._select(f"s.number, {cells}", _PROFILES, "1")
+            for row in self._profiles(numbers, cells)
             if all(
                 (value := amount(printed)) is not None and compare(value, wanted)
                 for printed, (compare, wanted) in zip(row[1:], tests, strict=True)
@@ -185,6 +186,10 @@ class Filters:
         pattern = re.compile(r"\W+?".join(map(_word_pattern, words)))
         rows = self._select("s.number, e.name || ' ' || e.text", _ENTRIES, condition, match)
         return {number for number, text in rows if pattern.search(fold(text))}
+
+    def _profiles(self, numbers: Iterable[int], cells: str) -> list[Any]:
+        joined = "cross join profiles p on p.entry_id = e.id"
+        return self._index.entries(f"s.number, {cells}", numbers, joined)
 
     def _heads(self) -> dict[str, set[str]]:
         return stat_heads(self._index.games())

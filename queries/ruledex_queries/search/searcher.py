@@ -149,7 +149,7 @@ class Searcher:
         ranked = _ranked(scores)
         if optional.issuperset(tokens(text)):
             rest = index.entries("s.number, s.standing", allowed.difference(scores))
-            ranked += _ranked(dict(rest))
+            ranked += _ranked({row[0]: row[1] for row in rest})
         for order in reversed(orders):
             ranked = filters.ordered(ranked, order)
         return ranked
@@ -160,13 +160,14 @@ class Searcher:
         roots = match.roots()
         twins = Counter([number >> TWIN_BITS for number in ranked])
         for number, row in zip(page, index.entries(_HIT_COLUMNS, page), strict=True):
-            *brief, text, summary, stats = row
+            *fields, text, summary, stats = row
             by_name = number in match.names
             if stats and (by_name or not text or not roots):
                 text = stat_line(stats)
             passage, marks = snippet(text or summary or "", roots, by_name)
             why = (list(match.explain(number)) or ["passes the filters"]) if explain else []
-            yield Hit(*[*brief, passage, marks, twins[number >> TWIN_BITS] - 1, why])
+            fields.extend((passage, marks, twins[number >> TWIN_BITS] - 1, why))
+            yield Hit(*fields)
 
 
 def _wanted(clause: Clause) -> Iterator[str]:
