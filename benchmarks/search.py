@@ -4,7 +4,8 @@
 
 Each line of the key that has a `query` also has its `group`, its `game`, the names of the right
 `answers`, and `top`: how far down a right answer may stand. `with` may add a `kind`, and a piece
-of `text`, that the answer must have. ruledex also makes its snippets; the peers only rank.
+of `text`, that the answer must have. ruledex always makes its snippets, so Whoosh is run with
+and without them; the other two only rank.
 """
 
 import json
@@ -15,6 +16,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +34,8 @@ from ruledex_queries.search import Searcher
 Engine = Callable[[str, str], list[str]]  # a query and its game, to entry ids
 
 HITS = 5
-ROUNDS = 3
+ROUNDS = 4
+TURN = 30  # queries
 NAME_BOOST = 4.0
 EXACT_BOOST = 100.0
 
@@ -60,8 +63,8 @@ def whoosh_index(entries: list[sqlite3.Row], folder: Path) -> Any:
     return made
 
 
-def whoosh_engine(entries: list[sqlite3.Row], folder: Path) -> Engine:
-    searcher = whoosh_index(entries, folder).searcher()
+def whoosh_engine(searcher: Any, entries: list[sqlite3.Row], snippets: bool) -> Engine:
+    texts = {entry["id"]: entry["text"] for entry in entries}
     group = qparser.OrGroup.factory(0.9)
     parser = qparser.MultifieldParser(["name", "text"], searcher.schema, group=group)
     corrector = searcher.corrector("name")
@@ -82,7 +85,10 @@ def whoosh_engine(entries: list[sqlite3.Row], folder: Path) -> Engine:
         keys = {name_key(text), name_key(words)}
         exact = [whoosh_query.Term("key", key, boost=EXACT_BOOST) for key in sorted(keys)]
         wanted = whoosh_query.Or([parser.parse(words), *exact])
-        return [hit["id"] for hit in searcher.search(wanted, filter=games[game], limit=HITS)]
+        hits = searcher.search(wanted, filter=games[game], limit=HITS)
+        for hit in hits if snippets else ():
+            hit.highlights("text", text=texts[hit["id"]], top=1)
+        return [hit["id"] for hit in hits]
 
     return search
 
@@ -154,20 +160,35 @@ def is_right(entry: sqlite3.Row, case: dict[str, Any]) -> bool:
     )
 
 
-def measure(
+def accuracy(
     engine: Engine, cases: list[dict[str, Any]], entries: dict[str, sqlite3.Row]
-) -> tuple[dict[str, float], float, float]:
-    """The share right in each group, and the median and 95th percentile of CPU time in ms."""
-    right, times = defaultdict(list), [float("inf")] * len(cases)
-    for _ in range(ROUNDS):
-        for place, case in enumerate(cases):
+) -> dict[str, float]:
+    """The share of each group that is answered."""
+    right = defaultdict(list)
+    for case in cases:
+        found = engine(case["query"], case["game"])[: case["top"]]
+        top = [entries[each] for each in found if each in entries]
+        right[case["group"]].append(any(is_right(entry, case) for entry in top))
+    return {group: statistics.mean(marks) for group, marks in right.items()}
+
+
+def latencies(
+    engines: dict[str, Engine], cases: list[dict[str, Any]]
+) -> dict[str, tuple[float, float]]:
+    """The median and 95th percentile of each query's best CPU time, in ms.
+
+    The engines take turns at a few queries each, so that a busy moment slows them all alike.
+    """
+    best = {name: [float("inf")] * len(cases) for name in engines}
+    for _, first, name in product(range(ROUNDS), range(0, len(cases), TURN), engines):
+        for place, case in enumerate(cases[first : first + TURN], first):
             started = time.process_time()
-            found = engine(case["query"], case["game"])
-            times[place] = min(times[place], (time.process_time() - started) * 1000)
-            top = [entries[each] for each in found[: case["top"]] if each in entries]
-            right[case["group"]].append(any(is_right(entry, case) for entry in top))
-    shares = {group: statistics.mean(marks) for group, marks in right.items()}
-    return shares, statistics.median(times), statistics.quantiles(times, n=20)[-1]
+            engines[name](case["query"], case["game"])
+            best[name][place] = min(best[name][place], (time.process_time() - started) * 1000)
+    return {
+        name: (statistics.median(times), statistics.quantiles(times, n=20)[-1])
+        for name, times in best.items()
+    }
 
 
 @click.command(help=__doc__)
@@ -178,25 +199,32 @@ def main(database: Path, key: Path) -> None:
     cases = [case for case in lines if "query" in case]
     with closing(open_database(database)) as db, tempfile.TemporaryDirectory() as scratch:
         entries = current_entries(db)
+        whoosh = whoosh_index(entries, Path(scratch)).searcher()
         engines = {
             "ruledex": ruledex_engine(db),
             "Stock FTS5": fts5_engine(db),
-            "Whoosh": whoosh_engine(entries, Path(scratch)),
+            "Whoosh": whoosh_engine(whoosh, entries, snippets=True),
+            "Whoosh, no snippets": whoosh_engine(whoosh, entries, snippets=False),
             "tantivy": tantivy_engine(entries),
         }
         by_id = {entry["id"]: entry for entry in entries}
-        figures = {name: measure(engine, cases, by_id) for name, engine in engines.items()}
+        figures = {
+            name: (accuracy(engines[name], cases, by_id), *times)
+            for name, times in latencies(engines, cases).items()
+        }
     rows = [
         (name, *(f"{share:.0%}" for share in shares.values()), f"{median:.2f}", f"{p95:.2f}")
         for name, (shares, median, p95) in figures.items()
     ]
-    (groups, median, p95), (_, whoosh_median, whoosh_p95) = figures["ruledex"], figures["Whoosh"]
+    groups, median, p95 = figures["ruledex"]
     click.echo(f"{len(cases)} queries over {len(entries):,} entries")
     click.echo("\n".join(table(("Engine", *groups, "median ms", "p95 ms"), rows)))
-    click.echo(
-        f"ruledex is {whoosh_median / median:.1f} times as fast as Whoosh at the median, "
-        f"and {whoosh_p95 / p95:.1f} times at the 95th percentile."
-    )
+    for name in ("Whoosh", "Whoosh, no snippets"):
+        _, their_median, their_p95 = figures[name]
+        click.echo(
+            f"Against {name}: {their_median / median:.1f} times as fast at the median, "
+            f"{their_p95 / p95:.1f} times at the 95th percentile."
+        )
 
 
 if __name__ == "__main__":

@@ -63,7 +63,10 @@ class Match:
         self, wanted: int, allowed: set[int] | None = None, optional: Iterable[str] = ()
     ) -> Scores:
         """Each entry's score. A filtered entry must hold every keyword but the optional ones."""
-        self._scorings = [Scoring(self._index, each, allowed, wanted) for each in self._readings]
+        sure = any(named.tier >= Tier.SHORT for named in self.names.values())
+        self._scorings = [
+            Scoring(self._index, each, allowed, wanted, sure) for each in self._readings
+        ]
         if allowed is None and self._may_be_a_real_word_typo() and (near := self._near_name(1)):
             self._take_name(near.number)
             return self.scores(wanted)

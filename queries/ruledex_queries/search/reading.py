@@ -28,6 +28,14 @@ class Reading(NamedTuple):
     ideas: list[Idea]
     question: bool
 
+    def without_talk(self) -> "Reading":
+        """The words of a name mean only themselves: Lethal Hits is not about "deadly blows"."""
+        ideas = [
+            Idea(root, {term: weight for term, weight in terms.items() if weight == 1} or terms)
+            for root, terms in self.ideas
+        ]
+        return self._replace(ideas=ideas)
+
     def pairs(self) -> set[str]:
         """The terms for words that stand near each other, or for their meanings."""
         singles = [[term for term in idea.terms if " " not in term][:3] for idea in self.ideas]

@@ -15,11 +15,14 @@ class Scoring:
     """The sum of each word's best term, of word pairs and of whole names, times coverage.
 
     `wanted` is how many entries a query of one word needs: its order is the postings' own.
+    A query that has `named` an entry has its answer, so fewer entries are read for the other hits.
     """
 
     def __init__(
-        self, index: Index, reading: Reading, allowed: set[int] | None, wanted: int
+        self, index: Index, reading: Reading, allowed: set[int] | None, wanted: int, named: bool
     ) -> None:
+        if named:
+            reading = reading.without_talk()
         pairs = reading.pairs()
         postings = index.postings(pairs.union(*(i.terms for i in reading.ideas)), reading.game)
         self._reading = reading
@@ -35,15 +38,15 @@ class Scoring:
                     for term in held
                 ]
         several = len(self._terms) > 1
-        depth = weights.QUESTION_DEPTH if reading.question else weights.KEYWORD_DEPTH
+        depth = weights.QUESTION_DEPTH if reading.question and not named else weights.KEYWORD_DEPTH
         self._depth = 0 if allowed is not None else depth if several else wanted
-        self._deep = self._with_every_word() if allowed is None else allowed
+        paired = [postings[term] for term in sorted(pairs) if term in postings]
+        self._deep = self._with_every_word(named, paired) if allowed is None else allowed
         self._words = {root: self._best(terms) for root, terms in self._terms.items()}
         self._bonuses: dict[str, Scores] = {}
         if several:
-            paired = [postings[term] for term in sorted(pairs) if term in postings]
             self._bonuses["words side by side"] = self._side_by_side(paired)
-        if several and (reading.question or len(self._terms) > 2):
+        if several and not named and (reading.question or len(self._terms) > 2):
             self._bonuses["its name is in the query"] = self._names_within(index)
         self.scores = self._total()
 
@@ -73,12 +76,15 @@ class Scoring:
         if share < 0.999:
             yield f"times {share ** self._power():.2f} for the words that it lacks"
 
-    def _with_every_word(self) -> set[int]:
+    def _with_every_word(self, named: bool, paired: list[Postings]) -> set[int]:
         """The entries that hold all of some keywords, and so count however light they are."""
-        if self._reading.question or len(self._terms) < 2:
+        if (self._reading.question and not named) or len(self._terms) < 2:
             return set()
         lists = [[found.numbers for _, _, found in terms] for terms in self._terms.values()]
         rarest, *others = sorted(lists, key=lambda numbers: sum(map(len, numbers)))
+        if named:
+            heads = [rarest[0], *(found.numbers for found in paired[:1])]
+            return set[int]().union(*(numbers[: weights.NAMED_DEPTH] for numbers in heads))
         common = set[int]().union(*(numbers[: weights.MOST_COMPARED] for numbers in rarest))
         for other in others:
             common = set[int]().union(*map(common.intersection, other))

@@ -23,10 +23,11 @@ from ruledex_queries.search.weights import Tier
 # The bare columns of the profile come from the row that `min` picks.
 _HIT_COLUMNS = f"""
     {BRIEF_COLUMNS}, e.text, e.summary,
-    (select json_array(name, count(*), json(stats), min(rowid)) from profiles
-        where entry_id = e.id group by entry_id)"""
+    iif(e.kind in ('unit', 'weapon'), (
+        select json_array(name, count(*), json(stats), min(rowid)) from profiles
+        where entry_id = e.id group by entry_id), null)"""
 _STRAIGHT_QUOTES = str.maketrans("“”„″", '""""')
-_READ_FOR_EACH = 8  # entries read for each that is shown, since namesakes are shown once
+_READ_FOR_EACH = 4  # entries read for each that is shown, since namesakes are shown once
 _ALL = 1 << 30
 
 
@@ -81,7 +82,7 @@ class Searcher:
             return []
         names = self._match(index, prefix).names
         sure = sorted((n for n in names if names[n].tier >= Tier.SLANG), key=lambda n: names[n][:2])
-        started = [row.number for row in index.starting(key, min(limit, 1000) * _READ_FOR_EACH)]
+        started = [row.number for row in index.starting(key, min(limit, 1000) * 2 * _READ_FOR_EACH)]
         found: dict[tuple[str, str], Brief] = {}
         for entry in index.briefs(_folded([*reversed(sure), *started], limit * 3)):
             if entry.kind != "faq":

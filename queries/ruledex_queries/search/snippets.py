@@ -9,7 +9,7 @@ from ruledex_kb.search_terms import stem
 Span = tuple[int, int]
 
 LENGTH = 200  # characters
-_MOST_PLACES = 8  # of one word in one text
+_MOST_PLACES = 6  # of one word in one text
 _REST_OF_WORD = re.compile(r"\w*(?:(?<=\d)\++)?")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 

@@ -31,4 +31,5 @@ QUESTION_WORDS = 4  # a query of this many words is read as a question
 # How many of a term's heaviest entries are read when there is no filter.
 QUESTION_DEPTH = 80
 KEYWORD_DEPTH = 15  # and any later one that holds every keyword,
-MOST_COMPARED = 2000  # up to this many of the rarest keyword's
+MOST_COMPARED = 2000  # up to this many of the rarest keyword's,
+NAMED_DEPTH = 40  # or this many if the query is a name
