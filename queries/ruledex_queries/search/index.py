@@ -43,7 +43,11 @@ class Index:
         return list(map(NameRow._make, found))
 
     def words(self, words: Iterable[str]) -> dict[str, Word]:
-        return {word: Word(uses, named) for word, uses, named in self._rows(_WORDS, words)}
+        found: dict[str, Word] = {}
+        for word, uses, named in self._rows(_WORDS, set(words)):
+            other_games = found.get(word, (0, 0))
+            found[word] = Word(uses + other_games[0], named + other_games[1])
+        return found
 
     def words_starting(self, prefix: str) -> list[str]:
         return [word for (word,) in self.db.execute(_WORDS_STARTING, (prefix, self.game))]
@@ -103,8 +107,8 @@ _STARTING = f"""
         and naming in ({Naming.NAME}, {Naming.ALIAS}, {Naming.TAIL})
     group by number order by surest = {Naming.TAIL}, number limit ?3"""
 _WORDS = f"""
-    select word, sum(uses), sum(named) from search_words
-    where word in (select value from json_each(?1)) and {_IN_GAME} group by word"""
+    select word, uses, named from json_each(?1) j
+    cross join search_words on word = j.value where {_IN_GAME}"""
 _WORDS_STARTING = f"""
     select word from search_words where word > ?1 and word < ?1 || char(1114111) and {_IN_GAME}
     order by uses + named desc, word limit 3"""

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ruledex_kb.search_terms import LONGEST_PHRASE, RARE_USES, pair, stem
@@ -76,10 +77,11 @@ def _reading(game: str, roots: list[str], foreign: list[bool], phrases: Phrases)
     terms = [{} if skip else {root: 1.0} for root, skip in zip(roots, filler, strict=True)]
     spelled = [[root] for root in roots]
     done = 0
-    for start, end in spans(len(roots)):
-        meanings = phrases.get(" ".join(roots[start:end]), {})
+    for start, end in spans(len(roots)) if phrases else ():
+        if not (meanings := phrases.get(" ".join(roots[start:end]))):
+            continue
         places = [place for place in range(start, end) if not filler[place]]
-        if not meanings or (not places and end - start == 1):
+        if not places and end - start == 1:
             continue
         is_slang = any(foreign[place] for place in places)
         slang = meanings.get("slang") or (is_slang and meanings.get("nickname"))
@@ -106,11 +108,10 @@ def _roots(meaning: str) -> list[str]:
     return list(map(stem, meaning.split()))
 
 
-def _terms(meanings: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def _terms(meanings: str) -> tuple[str, ...]:
     """A meaning of several words stands as its first and last, or first two, side by side."""
+    terms = []
     for roots in map(_roots, meanings.split("|")):
-        if len(roots) == 1:
-            yield roots[0]
-        elif roots:
-            yield pair(roots[0], roots[1])
-            yield pair(roots[0], roots[-1])
+        terms += [pair(*roots[:2]), pair(roots[0], roots[-1])] if len(roots) > 1 else roots
+    return tuple(terms)

@@ -29,12 +29,14 @@ _HIT_COLUMNS = f"""
 _STRAIGHT_QUOTES = str.maketrans("“”„″", '""""')
 _READ_FOR_EACH = 4  # entries read for each that is shown, since namesakes are shown once
 _ALL = 1 << 30
+_CACHE_KILOBYTES = 16_000  # SQLite's 2 MB is less than the postings of common words
 
 
 class Searcher:
     """Holds nothing but its arguments, so it is cheap to make and safe to share."""
 
     def __init__(self, db: sqlite3.Connection, aliases_file: Path | None = None) -> None:
+        db.execute(f"pragma cache_size = -{_CACHE_KILOBYTES}")
         self._db = db
         self._aliases_file = aliases_file
 

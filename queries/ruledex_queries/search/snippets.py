@@ -16,7 +16,8 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 def snippet(text: str, roots: dict[str, float], from_start: bool) -> tuple[str, list[Span]]:
     """`roots` gives the worth of each stem. An entry asked for by name starts at its top."""
-    text = text.replace("\n    ", "\n").replace("\n  ", "\n")  # the indents of a list
+    if "  " in text:  # the indents of a list
+        text = text.replace("\n    ", "\n").replace("\n  ", "\n")
     found = _places(text[: LENGTH + 20] if from_start else text, roots)
     start = 0 if from_start or len(text) <= LENGTH else _best_start(text, found, roots)
     end = len(text)
