@@ -16,6 +16,8 @@ def test_a_game_leads_to_its_factions_and_those_to_units_and_detachments(site):
     assert "Phalanx Warder Squad" in texts(legions, ".index a")
     knights = follow(site, follow(site, games, "Warhammer 40,000"), "Imperial Knights")
     assert "Noble Lance" in texts(knights, ".index a")
+    own_entry = follow(site, knights, "FAQs and sources")
+    assert follow(site, own_entry, "Units and detachments").html == knights.html
 
 
 def test_the_core_rules_are_read_in_order_from_a_table_of_contents(site_after):
