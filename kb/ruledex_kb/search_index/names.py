@@ -21,18 +21,12 @@ def name_rows(
 ) -> list[NameRow]:
     rare = _rare_words(documents, uses)
     slang: dict[int, list[str]] = {}
-    taken = set()
     for saying, meant in vocabulary.slang():
-        taken.add(name_key(saying))
         for document in meant:
             slang.setdefault(document.number, []).append(saying)
     rows: list[NameRow] = []
     for each in documents:
         keys = {} if each.echo else _keys(each, slang.get(each.number, []), rare, vocabulary)
-        minor = each.kind == Kind.KEYWORD or each.sort == Sort.ABILITY
-        if minor and each.key in taken and keys.get(each.key) == Naming.NAME:
-            # "Cover" is also one wall's ability, and "Grots" a keyword, but few players mean those.
-            keys[each.key] = Naming.INFLECTED
         rows += [
             (key, game, int(how), each.number, each.standing) for key, how in keys.items() if key
         ]
