@@ -9,10 +9,13 @@ from ruledex_kb.normalise import name_key
 _MODE = re.compile(r" [-–—] ?| ?[–—] ")
 _LOADOUT = re.compile(r"equipped with:?(.*)", re.IGNORECASE)
 _COUNT = re.compile(r"^(?:\d+x?|an?|one|two|and) ", re.IGNORECASE)
+_FOR_ONE_MODEL = re.compile(r" \(([^()]+?)(?: models?)? only\)$")
 _ALL_MODELS = ("", "all", "allmodels")
 
 
 def ref_to(record: Record, link: LinkType, name: str = "", context: str = "") -> Ref:
+    if name.endswith(" only)") and (found := _FOR_ONE_MODEL.search(name)):
+        name, context = name[: found.start()], context or found[1]
     return Ref(link, name or record.name, record.kind, record.sort, record.key, context)
 
 

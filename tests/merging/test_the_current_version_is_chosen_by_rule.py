@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from merging.readings import GLOW, armed, merged, only, reading, rule, unit
-from ruledex_kb.model import Coverage, Form, Kind, LinkType, Record, Ref, Sort, Status
+from ruledex_kb.model import Coverage, Form, Kind, LinkType, Price, Record, Ref, Sort, Status
 
 FARTHER = GLOW.replace("12", "18")
 
@@ -108,3 +108,20 @@ def test_a_detachment_rule_that_an_export_overlooks_stays_unless_another_replace
 
     assert status_of_second("First") == Status.CURRENT
     assert status_of_second("First", "Replacement") == Status.SUPERSEDED
+
+
+def test_fewer_unit_sizes_are_a_gap_in_a_catalogue_and_news_in_an_export():
+    def lads(*points):
+        return unit("Lads", 80, prices=[Price(f"{n // 8} models", n) for n in points])
+
+    older = reading(lads(80, 160), form=Form.HTML, date="2025-01-01")
+    assert len(only(older, catalogue(lads(80))).record.prices) == 2
+    older = reading(lads(80, 160), form=Form.HTML, date="2025-01-01")
+    assert len(only(older, reading(lads(80))).record.prices) == 1
+
+
+def test_a_source_says_nothing_of_the_inside_of_a_detachment_that_it_lacks():
+    trick = Record(Kind.STRATAGEM, "Trick", faction="Orks", detachment="New Mob", text=GLOW)
+    page = reading(rule("Glow"), form=Form.HTML, covers={Coverage("Orks", Kind.STRATAGEM)})
+    entries = merged(reading(trick, form=Form.HTML, date="", series="unit"), page)
+    assert entries["wh40k10ed/stratagem/orks/new-mob/trick"].status == Status.CURRENT

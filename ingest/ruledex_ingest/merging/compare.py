@@ -1,6 +1,7 @@
 """Whether two records say the same, and how alike they are if not."""
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
@@ -21,6 +22,8 @@ _BLANK_CELLS = frozenset({"", "na", "none"})
 _NUMBER = re.compile(r"\d+")
 _STEP_NUMBER = re.compile(r"^[ -]*\d+\. ", re.MULTILINE)
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?]) ")
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six")
+_RESTRICTION = " only."  # ends the sentence that says who may take something
 _ROLL = re.compile(r"\d\+")
 # The share of a sentence's pairs of words that another text holds, if it holds that sentence.
 _HELD = 0.4
@@ -65,15 +68,18 @@ def holds_wording(whole: str, part: str) -> bool:
 
 
 def leaves_out(whole: str, part: str) -> bool:
-    """True if `part` drops whole sentences of `whole`, and has no sentence or number of its own."""
+    """True if `part` has no number of its own, and drops a restriction or just drops sentences."""
 
     def has_more(text: str, other: str) -> bool:
         held = _pairs(other)
         pairs = (set(pairwise(tokens(sentence))) for sentence in _sentences(text))
         return any(len(own) > 1 and len(own & held) < len(own) * _HELD for own in pairs)
 
-    no_new_number = set(_numbers(part)) <= set(_numbers(whole))
-    return no_new_number and has_more(whole, part) and not has_more(part, whole)
+    spelled = {str(n) for n, word in enumerate(_NUMBER_WORDS, 1) if word in _words(whole)}
+    if not set(_numbers(part)) <= {*_numbers(whole), *spelled}:
+        return False
+    loses_restriction = whole.count(_RESTRICTION) > part.count(_RESTRICTION)
+    return loses_restriction or (has_more(whole, part) and not has_more(part, whole))
 
 
 def likeness(a: Record, b: Record) -> float:
@@ -138,7 +144,12 @@ def _is_slip(ours: list[str], theirs: list[str]) -> bool:
         return False
     # Two more letters are usually a prefix that turns the meaning round.
     shorter = min(len(a), len(b))
-    return shorter > 1 and abs(len(a) - len(b)) < 2 and near_spelling(a, b, 1 + (shorter > 8))
+    jumbled = (
+        shorter > 3 and (Counter(a) - Counter(b)).total() + (Counter(b) - Counter(a)).total() < 2
+    )
+    return jumbled or (
+        shorter > 1 and abs(len(a) - len(b)) < 2 and near_spelling(a, b, 1 + (shorter > 8))
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ruledex_ingest.merging.compare import prices_key, same_stats, same_wording, stats_key
+from ruledex_ingest.merging.compare import (
+    holds_wording,
+    prices_key,
+    same_stats,
+    same_wording,
+    stats_key,
+)
 from ruledex_kb.model import Kind, Record
 
 _MOST_NAMED = 2
@@ -14,6 +20,7 @@ class Field(NamedTuple):
     describe: Callable[[Record], str]
     size: Callable[[Record], int]  # how much it says; 0 if it does not have the field
     agree: Callable[[Record, Record], bool]
+    holds: Callable[[Record, Record], bool]  # the first says all that the second does
 
 
 def _stats(record: Record) -> str:
@@ -33,26 +40,37 @@ def _cost(record: Record) -> str:
     )
 
 
-def _same_stats(a: Record, b: Record) -> bool:
-    """One source may list fewer of a unit's models than another, which is no disagreement."""
-    if a.kind != Kind.UNIT:
-        return same_stats(a.profiles, b.profiles)
-    ours, theirs = stats_key(a.profiles), stats_key(b.profiles)
-    return ours <= theirs or theirs <= ours
+def _holds_stats(whole: Record, part: Record) -> bool:
+    """Fewer of a unit's models or columns. A weapon with less is a different weapon."""
+    rows = stats_key(whole.profiles)
+    held = all(any(row <= fuller for fuller in rows) for row in stats_key(part.profiles))
+    return held and whole.kind == Kind.UNIT
 
 
-def _same_cost(a: Record, b: Record) -> bool:
-    """One source may list fewer unit sizes than another, which is no disagreement."""
-    ours, theirs = ({n for n, add_on in prices_key(r.prices) if not add_on} for r in (a, b))
-    return a.cost == b.cost and (ours <= theirs or theirs <= ours)
+def _sizes(record: Record) -> set[int]:
+    return {points for points, add_on in prices_key(record.prices) if not add_on}
 
 
 TEXT = Field(
-    "text", lambda r: r.text, lambda r: len(r.text), lambda a, b: same_wording(a.text, b.text)
+    "text",
+    describe=lambda r: r.text,
+    size=lambda r: len(r.text),
+    agree=lambda a, b: same_wording(a.text, b.text),
+    holds=lambda whole, part: holds_wording(whole.text, part.text),
 )
-PROFILE = Field("profile", _stats, lambda r: len(stats_key(r.profiles)), _same_stats)
+PROFILE = Field(
+    "profile",
+    describe=_stats,
+    size=lambda r: sum(map(len, stats_key(r.profiles))),
+    agree=lambda a, b: same_stats(a.profiles, b.profiles),
+    holds=_holds_stats,
+)
 COST = Field(
-    "cost", _cost, lambda r: 0 if r.cost is None else 1 + len(prices_key(r.prices)), _same_cost
+    "cost",
+    describe=_cost,
+    size=lambda r: 0 if r.cost is None else 1 + len(prices_key(r.prices)),
+    agree=lambda a, b: a.cost == b.cost and _sizes(a) == _sizes(b),
+    holds=lambda whole, part: whole.cost == part.cost and _sizes(part) <= _sizes(whole),
 )
 
 

@@ -2,7 +2,7 @@
 
 from ruledex_ingest.merging.choose import Chosen
 from ruledex_ingest.merging.claims import Claim
-from ruledex_kb.model import LinkType, Ref, Status
+from ruledex_kb.model import Form, LinkType, Ref, Status
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import split_parameter
 
@@ -10,9 +10,10 @@ _WARGEAR = (LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 
 
 class Lists:
-    def __init__(self, ids: dict[tuple[int, str], str], gone: set[str]) -> None:
+    def __init__(self, ids: dict[tuple[int, str], str], gone: set[str], exported: set[str]) -> None:
         self._ids = ids  # by the `id` of a reading and a record's key in it
         self._gone = gone  # the ids of entries that are not current
+        self._exported = exported  # the ids of entries that an export holds
         self._resolved: dict[int, Ref] = {}
 
     def of(self, members: list[Chosen]) -> list[Ref]:
@@ -23,15 +24,21 @@ class Lists:
             claims = [claim for claim in chosen.thing.living() if claim.record.refs]
             if chosen.thing.status != status or not claims:
                 continue
-            listed = self._refs(claims[0])
+            tabled = any(claim.source.form == Form.EXPORT for claim in claims)
+            listed = self._refs(claims[0], tabled)
             for claim in claims[1:]:
                 known = {subject for ref in listed for subject in _subjects(ref)}
-                listed += [ref for ref in self._refs(claim) if known.isdisjoint(_subjects(ref))]
+                listed += [
+                    ref for ref in self._refs(claim, tabled) if known.isdisjoint(_subjects(ref))
+                ]
             refs.update(dict.fromkeys(listed))
         return [ref for ref in refs if status != Status.CURRENT or ref.key not in self._gone]
 
-    def _refs(self, claim: Claim) -> list[Ref]:
-        """Readers share one ref among many units, so each is resolved once."""
+    def _refs(self, claim: Claim, tabled: bool) -> list[Ref]:
+        """`tabled` if the export says what the unit may use, which a catalogue can only infer.
+
+        Readers share one ref among many units, so each is resolved once.
+        """
         found = []
         for ref in claim.record.refs:
             if ref.key:
@@ -41,6 +48,8 @@ class Lists:
                     resolved = self._resolved[id(ref)] = ref._replace(key=target)
                 ref = resolved
             found.append(ref)
+        if tabled and claim.source.form == Form.CATALOGUE:
+            return [r for r in found if r.type != LinkType.MAY_USE or r.key not in self._exported]
         return found
 
 

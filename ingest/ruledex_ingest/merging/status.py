@@ -7,8 +7,8 @@ from ruledex_ingest.merging.claims import Scope, Thing
 from ruledex_kb.model import Kind, Reading, Sort, Status
 from ruledex_kb.normalise import name_key
 
-# The day of the newest complete source, by game, faction, kind, sort and mode.
-_Covers = dict[tuple[str, str, Kind, str, str], str]
+# The day of the newest complete source, by game, faction, kind, sort, mode and detachment.
+_Covers = dict[tuple[str, str, Kind, str, str, str], str]
 
 
 def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
@@ -51,16 +51,20 @@ def _restore_overlooked(things: Sequence[Thing]) -> None:
 
 
 def _covers(readings: Sequence[Reading]) -> _Covers:
-    """A source covers another game mode only where it has something of that mode and kind."""
+    """A source covers a game mode, or the inside of a detachment, only if it has some of it."""
     covers: _Covers = {}
     for reading in readings:
         if reading.partial or not reading.covers:
             continue
-        modes = {(r.faction, r.kind, r.sort, r.mode) for r in reading.records if r.mode}
-        claimed = [(*coverage, "") for coverage in reading.covers]
-        claimed += [m for m in modes if m[:3] in reading.covers or (*m[:2], "") in reading.covers]
-        for faction, kind, sort, mode in claimed:
-            key = reading.source.game, faction, kind, sort, mode
+        held = {
+            (r.faction, r.kind, r.sort, r.mode, name_key(r.detachment))
+            for r in reading.records
+            if r.mode or r.detachment
+        }
+        claimed = [(*coverage, "", "") for coverage in reading.covers]
+        claimed += [h for h in held if h[:3] in reading.covers or (*h[:2], "") in reading.covers]
+        for where in claimed:
+            key = reading.source.game, *where
             covers[key] = max(covers.get(key, ""), reading.source.as_of)
     return covers
 
@@ -70,9 +74,10 @@ def _status(thing: Thing, covers: _Covers) -> Status:
     removed = max(claim.removed for claim in thing.claims)
     if removed and (removed > seen or all(claim.removed for claim in thing.claims)):
         return Status.REMOVED
-    faction, mode = thing.scope_part("faction"), thing.scope_part("mode")
+    where = thing.game, thing.scope_part("faction"), thing.kind
+    within = thing.scope_part("mode"), name_key(thing.scope_part("detachment"))
     for sort in ("", thing.scope_part("sort")):
-        if covers.get((thing.game, faction, thing.kind, sort, mode), "") > seen:
+        if covers.get((*where, sort, *within), "") > seen:
             return Status.SUPERSEDED
     return Status.CURRENT
 
