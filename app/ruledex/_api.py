@@ -11,8 +11,9 @@ from ruledex_kb.database import open_database
 from ruledex_kb.errors import RuledexError
 from ruledex_queries import changes, named, references
 from ruledex_queries.army_changes import army_changes
+from ruledex_queries.briefs import Brief
 from ruledex_queries.credit import credit
-from ruledex_queries.entries import Brief, Entry, load
+from ruledex_queries.entries import Entry, load
 from ruledex_queries.games import check_game
 from ruledex_queries.search import Hit, Searcher
 from ruledex_queries.sheet import Sheet, make_sheet

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ruledex_kb.errors import RuledexError
 
 if TYPE_CHECKING:
-    from ruledex_queries.entries import Brief
+    from ruledex_queries.briefs import Brief
 
 _MOST_CHOICES = 25
 

@@ -4,7 +4,7 @@ import sqlite3
 
 from ruledex._errors import AmbiguousNameError, NotFoundError
 from ruledex._home import aliases_file
-from ruledex_queries.entries import Brief, find
+from ruledex_queries.briefs import Brief, find
 
 
 def resolve(db: sqlite3.Connection, name: str, game: str | None = None) -> Brief:

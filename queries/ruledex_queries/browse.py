@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+from ruledex_queries.briefs import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
 
 _ORDINARY = "e.status = 'current' and e.mode is null and not e.legends"
 

@@ -5,7 +5,8 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief, Profile
+from ruledex_queries.briefs import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+from ruledex_queries.entries import Profile
 from ruledex_queries.references import Reference
 
 _IDS = "(select value from json_each(?))"

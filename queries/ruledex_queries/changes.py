@@ -11,7 +11,7 @@ from typing import Literal
 
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.normalise import name_key, wording_key
-from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief, namesakes
+from ruledex_queries.briefs import BRIEF_COLUMNS, BRIEF_FIELDS, Brief, namesakes
 from ruledex_queries.factions import factions_meant
 
 Op = Literal["same", "removed", "added"]

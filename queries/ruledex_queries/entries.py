@@ -1,53 +1,11 @@
-"""Finding an entry by its name or id, and reading it whole."""
+"""Reading one entry whole."""
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from ruledex_kb.normalise import name_key
-
-
-@dataclass(frozen=True, slots=True)
-class Brief:
-    """Enough of an entry to list it and tell it from its namesakes."""
-
-    id: str
-    name: str
-    kind: str
-    game: str
-    sort: str | None
-    faction: str | None
-    qualifier: str | None
-    cost: int | None
-    status: str
-    mode: str | None
-    legends: bool
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "legends", bool(self.legends))
-
-    @property
-    def what(self) -> str:
-        """Its kind in a player's words: "special rule", "melee weapon"."""
-        if self.kind == "weapon" and self.sort:
-            return f"{self.sort} weapon"
-        if self.kind == "faq" and self.sort != "erratum":
-            return "FAQ"
-        if self.sort in (None, "sub-type"):
-            return self.sort or self.kind
-        return "unplaced text" if self.sort == "unplaced" else str(self.sort).replace("-", " ")
-
-    @property
-    def flags(self) -> list[str]:
-        """Each reason why it may not apply to an ordinary game today."""
-        found = [self.status != "current" and self.status, self.legends and "Legends", self.mode]
-        return [flag for flag in found if flag]
-
-
-BRIEF_FIELDS = tuple(field.name for field in fields(Brief))
-# For a query that calls the entries table `e`.
-BRIEF_COLUMNS = ", ".join(f"e.{name}" for name in BRIEF_FIELDS)
+from ruledex_queries.briefs import BRIEF_FIELDS, Brief
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,39 +74,6 @@ class Entry(Brief):
         return profile.name if whole else f"{self.name} – {profile.name}"
 
 
-def find(db: sqlite3.Connection, name: str, game: str | None = None) -> list[Brief]:
-    """The entries that an id, name or alias may mean, the most referred to first.
-
-    One entry means that there is no doubt. Official, current entries of the ordinary game hide
-    their other namesakes, and an empty keyword gives way to the unit or faction that it names.
-    """
-    name = name.strip().encode(errors="replace").decode()
-    by_id = _select(db, "e.id = :key", name, game)
-    if by_id or ("/" in name and (by_id := _select(db, _ALIASED, name.lower(), game))):
-        return by_id
-    key = name_key(name)
-    found = _select(db, "e.key = :key", key, game) or _select(db, _ALIASED, key, game)
-    if name.casefold().endswith("(x)"):
-        found = [entry for entry in found if entry.name.casefold().endswith("(x)")] or found
-    found = [entry for entry in found if entry.status == "current"] or found
-    found = [entry for entry in found if entry.sort != "house-rule"] or found
-    found = [entry for entry in found if not entry.mode] or found
-    if any(entry.kind in ("unit", "faction") for entry in found):
-        found = [entry for entry in found if entry.kind != "keyword"]
-    return found
-
-
-def namesakes(db: sqlite3.Connection, entry: Brief) -> list[Brief]:
-    """The other entries of its game that have or had its name."""
-    found = _select(db, f"(e.key = :key or {_ALIASED})", name_key(entry.name), entry.game)
-    return [other for other in found if other.id != entry.id]
-
-
-def briefs(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, Brief]:
-    query = f"select {BRIEF_COLUMNS} from json_each(?) j join entries e on e.id = j.value"
-    return {row[0]: Brief(*row) for row in db.execute(query, (json.dumps(list(ids)),))}
-
-
 def load(db: sqlite3.Connection, entry_id: str) -> Entry:
     """The whole entry. The id is one that `find` or a link gave."""
     row = db.execute("select * from entries where id = ?", (entry_id,)).fetchone()
@@ -171,15 +96,6 @@ def load(db: sqlite3.Connection, entry_id: str) -> Entry:
     )
 
 
-def _select(db: sqlite3.Connection, condition: str, key: str, game: str | None) -> list[Brief]:
-    query = f"""
-        select {BRIEF_COLUMNS} from entries e
-        where {condition} and (:game is null or e.game = :game)
-        order by e.referrers desc, e.id"""
-    return [Brief(*row) for row in db.execute(query, {"key": key, "game": game})]
-
-
-_ALIASED = "e.id in (select entry_id from aliases where key = :key)"
 _PROFILES = "select name, stats from profiles where entry_id = :id order by rowid"
 _PRICES = "select tier, label, points, add_on from prices where entry_id = :id order by rowid"
 _ALIASES = "select alias from aliases where entry_id = :id and type != 'id' order by rowid"

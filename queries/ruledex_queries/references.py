@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import TREE_DEPTH
 from ruledex_kb.model import Kind, LinkType
-from ruledex_queries.entries import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
+from ruledex_queries.briefs import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
 from ruledex_queries.factions import factions_meant
 
 DIRECTIONS = ("out", "in", "both")

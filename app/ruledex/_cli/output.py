@@ -11,7 +11,7 @@ import click
 from ruledex_kb.normalise import fold, printable
 
 if TYPE_CHECKING:
-    from ruledex_queries.entries import Brief
+    from ruledex_queries.briefs import Brief
 
 PLAIN_CHARACTERS = "ruledex-plain"
 WIDEST_PROSE = 100

@@ -14,8 +14,8 @@ from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import TREE_DEPTH
 from ruledex_kb.model import Kind, LinkType
 from ruledex_queries import references
+from ruledex_queries.briefs import Brief
 from ruledex_queries.credit import credit
-from ruledex_queries.entries import Brief
 from ruledex_queries.references import Branch, Reference
 
 _SHOWN_OF_EACH_TYPE = 15

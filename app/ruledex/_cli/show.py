@@ -13,8 +13,9 @@ from ruledex._cli.completion import complete_name
 from ruledex._cli.options import connect, db_option, game_option, json_option
 from ruledex._cli.output import headline, note, say, say_json, styled
 from ruledex._lookup import resolve
+from ruledex_queries.briefs import namesakes
 from ruledex_queries.credit import credit, is_starter
-from ruledex_queries.entries import Entry, Profile, Version, load, namesakes
+from ruledex_queries.entries import Entry, Profile, Version, load
 from ruledex_queries.references import INCOMING_LABELS, OUTGOING_LABELS, incoming, outgoing
 
 _MOST_LISTED = 30

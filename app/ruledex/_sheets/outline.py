@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from ruledex._wording_html import filled
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief, Entry, Profile
+from ruledex_queries.briefs import Brief
+from ruledex_queries.entries import Entry, Profile
 from ruledex_queries.sheet.model import Copy, Named, Sheet, Stratagem, Unit, Unmatched
 
 # Details that a heading already gives, or that matter only when a list is built.

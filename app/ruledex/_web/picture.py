@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.references import Reference
 
 WIDTH = 320

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ruledex_kb.search_terms import Naming
-from ruledex_queries.entries import BRIEF_COLUMNS, Brief
+from ruledex_queries.briefs import BRIEF_COLUMNS, Brief
 
 
 class Postings(NamedTuple):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import QUERY_CHARACTERS, QUERY_CLAUSES
 from ruledex_kb.normalise import clean, fold, name_key, tokens
 from ruledex_kb.search_terms import TWIN_BITS
-from ruledex_queries.entries import BRIEF_COLUMNS, Brief
+from ruledex_queries.briefs import BRIEF_COLUMNS, Brief
 from ruledex_queries.search.index import Index
 from ruledex_queries.search.matching import Match
 from ruledex_queries.search.own_aliases import own_aliases

@@ -1,7 +1,7 @@
 """The rules of an army as a whole: its faction's, and its detachments'."""
 
 from ruledex_kb.normalise import wording_key
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army
 from ruledex_queries.sheet.library import Library
 from ruledex_queries.sheet.phrases import mentions

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ruledex_kb.normalise import name_key
+from ruledex_queries.briefs import Brief
 from ruledex_queries.credit import credit
-from ruledex_queries.entries import Brief, Entry
+from ruledex_queries.entries import Entry
 from ruledex_queries.sheet.army import Army, Pick
 from ruledex_queries.sheet.army_rules import army_rules, of_detachment
 from ruledex_queries.sheet.library import Library

@@ -4,7 +4,8 @@ import re
 
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import split_parameter
-from ruledex_queries.entries import Brief, Entry
+from ruledex_queries.briefs import Brief
+from ruledex_queries.entries import Entry
 from ruledex_queries.sheet.lists.vocabulary import is_one_of
 from ruledex_queries.sheet.names import Names
 from ruledex_queries.sheet.phrases import mentions, stems

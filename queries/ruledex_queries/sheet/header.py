@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army, Miss
 from ruledex_queries.sheet.library import Spelling
 from ruledex_queries.sheet.lists.items import Item, Role

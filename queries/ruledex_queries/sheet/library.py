@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import BRIEF_COLUMNS, Brief, Entry, load
+from ruledex_queries.briefs import BRIEF_COLUMNS, Brief
+from ruledex_queries.entries import Entry, load
 from ruledex_queries.references import Reference, outgoing
 from ruledex_queries.sheet.datasheet import Datasheet
 from ruledex_queries.sheet.lists.vocabulary import pattern

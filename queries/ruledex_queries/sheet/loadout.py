@@ -2,7 +2,7 @@
 
 import re
 
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army, Pick
 from ruledex_queries.sheet.library import Library
 from ruledex_queries.sheet.lists.vocabulary import pattern

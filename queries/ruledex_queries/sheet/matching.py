@@ -3,7 +3,7 @@
 from collections import deque
 
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army, Miss, Pick, narrowed
 from ruledex_queries.sheet.header import take_header
 from ruledex_queries.sheet.library import Library

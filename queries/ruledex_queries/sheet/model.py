@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-from ruledex_queries.entries import Brief, Entry
+from ruledex_queries.briefs import Brief
+from ruledex_queries.entries import Entry
 
 _E = TypeVar("_E", bound=Entry)
 

@@ -1,7 +1,8 @@
 """The rules that stand apart from any one unit: shared ones, and those that others call on."""
 
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief, Entry
+from ruledex_queries.briefs import Brief
+from ruledex_queries.entries import Entry
 from ruledex_queries.sheet.army import Army
 from ruledex_queries.sheet.army_rules import parts_of
 from ruledex_queries.sheet.model import Unit

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key, tokens
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army
 from ruledex_queries.sheet.army_rules import of_detachment
 from ruledex_queries.sheet.model import Phase, Stratagem, extended

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army, Miss
 from ruledex_queries.sheet.model import Unmatched
 from ruledex_queries.sheet.phrases import stems

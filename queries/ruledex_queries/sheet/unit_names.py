@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army, narrowed
 from ruledex_queries.sheet.library import Library
 from ruledex_queries.sheet.lists.vocabulary import is_one_of, pattern

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army, Miss, Pick, narrowed
 from ruledex_queries.sheet.lists.items import Item, Role
 from ruledex_queries.sheet.lists.vocabulary import is_one_of, undecorated

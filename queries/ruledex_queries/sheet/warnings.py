@@ -2,7 +2,7 @@
 
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key
-from ruledex_queries.entries import Brief
+from ruledex_queries.briefs import Brief
 from ruledex_queries.sheet.army import Army
 
 

@@ -15,7 +15,7 @@ from ruledex._web import guard, routes, templating
 from ruledex._web.exchange import App, Receive, Request, Scope, Send
 from ruledex._web.plugin.instance import RulesDatasette
 from ruledex_kb import limits
-from ruledex_queries.entries import briefs
+from ruledex_queries.briefs import briefs
 
 log = logging.getLogger(__name__)
 hookimpl = HookimplMarker("datasette")

@@ -7,8 +7,9 @@ from typing import Any
 from ruledex._web.exchange import RefusalError, Reply, Request
 from ruledex._web.templating import KINDS
 from ruledex_kb.errors import RuledexError
+from ruledex_queries.briefs import Brief, find
 from ruledex_queries.changes import changes as changes_between
-from ruledex_queries.entries import Brief, find, load
+from ruledex_queries.entries import load
 from ruledex_queries.references import INCOMING_LABELS, incoming, incoming_counts, outgoing
 
 _MOST_RESULTS = 100

@@ -5,8 +5,8 @@ from collections import defaultdict
 from ruledex._web.exchange import RefusalError, Reply, Request, redirect
 from ruledex_kb.normalise import slug
 from ruledex_queries import browse
+from ruledex_queries.briefs import Brief
 from ruledex_queries.cards import cards
-from ruledex_queries.entries import Brief
 
 # A page of the rulebook ends at the first chapter past one length, or at any section past another.
 _PAGE_CHARACTERS = 6_000

@@ -8,9 +8,10 @@ from ruledex._web.templating import KINDS
 from ruledex._web.views import layout
 from ruledex_kb.wording import Line, lines
 from ruledex_queries import browse
+from ruledex_queries.briefs import Brief, find, namesakes
 from ruledex_queries.cards import Card, cards
 from ruledex_queries.changes import history
-from ruledex_queries.entries import Brief, find, load, namesakes
+from ruledex_queries.entries import load
 from ruledex_queries.references import INCOMING_LABELS, Reference, incoming, incoming_counts
 
 PAGE_BYTES = 50_000
