@@ -164,3 +164,9 @@ def test_any_text_gives_ordered_spans_inside_it_and_the_same_each_time(text):
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(text) for edge in edges)
     assert linked(*entries[::-1])[0] == links
+
+
+def test_a_table_headed_with_a_keyword_does_not_hide_that_keyword():
+    table = entry("faction-rule", "VEHICLE UNITS", faction="Orks", mode="Crusade")
+    source = entry("ability", "Spanner", "Mend one VEHICLE unit.")
+    assert marks_of(source, table, *TENTH) == [("VEHICLE", "keyword/vehicle")]

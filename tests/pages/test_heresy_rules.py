@@ -147,6 +147,7 @@ def test_a_faction_page_gives_its_rites_gambits_reactions_and_detachments():
     assert "Only Iron Hands Units may make this:\n- Duck" in found["Rite of War: Mud March"].text
     assert found["Low Blow"].text == "If this Gambit is selected, gain 1 Attack."
     assert found["Mud Cadre"].faction == "Legiones Astartes"
+    assert "slots" in found["Mud Cadre"].caveat
 
 
 def test_questions_and_errata_are_faqs():
@@ -164,7 +165,7 @@ def test_questions_and_errata_are_faqs():
 
 
 def test_a_page_of_bullet_points_is_marked_as_a_summary():
-    assert from_markdown("## Moving\n\n- Pick a unit, then move it.\n- Stop in mud.")[
-        "Moving"
-    ].abridged
+    notes = from_markdown("## Moving\n\n- Pick a unit, then move it.\n- Stop in mud.")["Moving"]
+    assert notes.abridged
+    assert "not its wording" in notes.caveat
     assert not from_markdown("## Moving\n\nPick a Unit, then move it.")["Moving"].abridged

@@ -1,6 +1,6 @@
 import pytest
 
-from export_tables import SITE, TABLES, WEAPON, listed, named, read
+from export_tables import TABLES, SITE, TABLES, WEAPON, listed, named, read
 from ruledex_kb.model import Coverage, Kind, Price
 
 
@@ -125,3 +125,9 @@ def test_eleventh_edition_tables_and_columns_are_read():
     }
     assert listed(named(reading, "Lucky Bolt"), "grants") == ["Bolt"]
     assert named(reading, "STAND FIRM").text == "WHEN: Now."
+
+
+def test_a_stratagem_that_units_use_and_the_table_lacks_is_not_taken_for_gone(reading):
+    assert Coverage("Orks", Kind.STRATAGEM) not in reading.covers
+    whole = read(Datasheets_stratagems=TABLES["Datasheets_stratagems"][:-1])
+    assert Coverage("Orks", Kind.STRATAGEM) in whole.covers

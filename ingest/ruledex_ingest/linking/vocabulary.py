@@ -68,6 +68,8 @@ def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
     for entry in names.nameable:
         record = entry.record
         origin = Origin.NAME
+        if record.sort == Sort.FACTION_RULE and _heads_a_table(names, record.name):
+            continue
         if record.kind == Kind.KEYWORD and _only_names_a_unit(names, record.name):
             origin = Origin.STAND_IN
         for name in (record.name, *record.aliases):
@@ -77,6 +79,14 @@ def _names(names: Names) -> Iterator[tuple[str, Entry, Origin]]:
                 if phrase[:4].lower() == "the " and " " in phrase[4:]:
                     yield phrase[4:], entry, origin
             origin = Origin.INNER
+
+
+def _heads_a_table(names: Names, name: str) -> bool:
+    """In prose, "VEHICLE unit" means the keyword, and never a table that is headed so."""
+    keyword, _, last = name.rpartition(" ")
+    return last.lower() in ("units", "models") and any(
+        entry.record.kind == Kind.KEYWORD for entry in names.named(keyword)
+    )
 
 
 def _only_names_a_unit(names: Names, keyword: str) -> bool:

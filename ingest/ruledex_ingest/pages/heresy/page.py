@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ruledex_ingest.pages.blocks import Block, Page, PageContent, Shape
+from ruledex_ingest.pages.books import Books, is_books_table, read_books
 from ruledex_ingest.pages.heresy import sheets
 from ruledex_ingest.pages.heresy.faq import split_questions
 from ruledex_ingest.pages.heresy.hierarchy import set_parents
@@ -16,7 +17,6 @@ from ruledex_ingest.pages.heresy.prose import term_of
 from ruledex_ingest.pages.heresy.rites import fold_lead_ins, read_rite
 from ruledex_ingest.pages.heresy.rules import read_rule, term_record
 from ruledex_ingest.pages.heresy.units import read_unit
-from ruledex_ingest.pages.wh40k.books import Books, is_books_table, read_books
 from ruledex_ingest.pages.wording import without_repeats, wording
 from ruledex_kb.games import faction_name
 from ruledex_kb.model import Kind, Notice, Record, Sort
@@ -27,6 +27,7 @@ _TITLE_JOINT = re.compile(r" [–-] |: ")
 _STEP_NUMBER = re.compile(r"^\d+\. ")
 _QUANTITY = re.compile(r"(?:Two|Three|Four|Five|Six) (?!or )")  # says how many, and defines nothing
 _NOTES_SHARE = 0.7  # of a page's text in list items; the full rules pages have under 0.25
+_NOTES = "These are someone’s notes on the rule, and not its wording."
 _SHORTEST_TERM = 4
 _OPENING_WORDS = 8
 
@@ -64,6 +65,7 @@ class _PageReader:
         if not units and self._is_notes():
             for record in records:
                 record.abridged = True
+                record.caveat = record.caveat or (_NOTES if record.text else "")
         return PageContent(records, self.notices, books.date)
 
     def _faction(self) -> str:

@@ -19,6 +19,7 @@ _FOOTNOTE_MARK = re.compile(r"(?<=[a-z]) ?(\d)(?= (?:\+\d|Free))")
 _COMPONENTS = re.compile(r"([^:]+): (.{1,60} \(primary\)) and (.{1,60} \(secondary\))")
 _SHOWS_TABLE = re.compile(r"(?i)\b(?:following table|table (?:shown )?(?:below|here))\b")
 _LEADS_LIST = re.compile(r"\bfollowing procedure\b[^.\n]{0,80}:|:\Z")
+_NO_SLOTS = "The page shows this detachment’s slots as pictures, which are not held here."
 _LOST = "A table or list that this rule refers to is missing from this copy of the page."
 
 
@@ -49,6 +50,8 @@ def read_rule(section: Section, default: str, labels: Labels) -> list[Record]:
     record.text = wording(body)
     if not armoury and _lost_something(record.text, body, section.tooltip):
         record.caveat = _LOST
+    elif record.kind is Kind.DETACHMENT and not any(block.rows for block in body):
+        record.caveat = _NO_SLOTS
     return _with_weapons(record, armoury, body) if armoury else [record]
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ruledex_ingest.pages.blocks import FLAVOUR, TOOLTIP, Block, Page, PageContent, Shape
+from ruledex_ingest.pages.books import Books, is_books_table, read_books
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k import flattened
-from ruledex_ingest.pages.wh40k.books import Books, is_books_table, read_books
 from ruledex_ingest.pages.wh40k.keywords import named_keywords
 from ruledex_ingest.pages.wh40k.labels import Labels, labels_of
 from ruledex_ingest.pages.wh40k.outline import outline

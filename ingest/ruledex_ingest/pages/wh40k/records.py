@@ -7,9 +7,9 @@ from operator import attrgetter
 
 from ruledex_ingest.datasheets import cite_as, ref_to
 from ruledex_ingest.pages.blocks import Block
+from ruledex_ingest.pages.books import Book
 from ruledex_ingest.pages.html import hints
 from ruledex_ingest.pages.wh40k import cards
-from ruledex_ingest.pages.wh40k.books import Book, marked_book
 from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_ingest.pages.wh40k.outline import Section
 from ruledex_ingest.pages.wh40k.scope import Scope, without_faction
@@ -105,7 +105,7 @@ class Records:
 
     def _scope(self, section: Section, outer: Scope) -> Scope:
         scope = outer
-        if (book := marked_book(section.body, self.labels)) and (scope.faction or any(book)):
+        if (book := _marked_book(section.body, self.labels)) and (scope.faction or any(book)):
             scope = scope._replace(book=book)
         if section.is_faq or hints.CARD_TITLE in section.heading.hints:
             return scope
@@ -275,3 +275,12 @@ def _tell_namesakes_apart(made: dict[Section, Record]) -> None:
                 holder = holder.parent
             if words:
                 record.name += f" ({words})"
+
+
+def _marked_book(body: list[Block], labels: Labels) -> Book | None:
+    """The book that a logo names. A browser can save the logo without its title."""
+    titles = [block.text for block in body if hints.BOOK in block.hints]
+    for title in titles:
+        if match := labels.line["book"].match(title):
+            return Book(match["book"], match["version"] or "")
+    return Book() if titles else None

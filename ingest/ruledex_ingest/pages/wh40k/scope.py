@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ruledex_ingest.pages.blocks import Page, Shape
-from ruledex_ingest.pages.wh40k.books import Book, is_books_table, read_books
+from ruledex_ingest.pages.books import Book, is_books_table, read_books
 from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_kb.games import faction_name
 

@@ -1,9 +1,15 @@
 """A unit's composition and options in words. Catalogues hold these only as lists and bounds."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ruledex_ingest.readers.catalogue.library import Library
 from ruledex_ingest.readers.catalogue.options import UNLIMITED, Option
+from ruledex_ingest.readers.catalogue.wording import plain_name
+from ruledex_kb.normalise import name_key
+
+_MOUNT = re.compile(r"\bmounted\b", re.IGNORECASE)
 
 
 def composition(root: Option, name: str) -> str:
@@ -35,6 +41,41 @@ def _amount(option: Option) -> str:
     return f"{span} {option.name}"
 
 
+def wargear(root: Option, usual: Counter[Option], carried: dict[Option, list[str]]) -> str:
+    """What each model starts with, and how many of each. Models that start alike share a list."""
+    kits: dict[Option, Counter[str]] = {}
+    pending = [(root, root, 1)]
+    while pending:  # bounded, since mustering the usual unit has walked the same paths
+        option, body, count = pending.pop()
+        if option.type in ("model", "unit"):
+            body, count = option, 1
+        for name in carried.get(option, ()):
+            # An option's name can say more than the weapon's, such as where it is mounted.
+            fuller = option is not body and _MOUNT.search(option.name) and len(carried[option]) == 1
+            kits.setdefault(body, Counter())[option.name if fuller else name] += count
+        pending += [
+            (one, body, count if one.type == "group" else count * max(one.least, 1))
+            for one in reversed(option.options)
+            if one in usual
+        ]
+    for_all = _counted(kits.pop(root, Counter()))
+    bearers: dict[frozenset[str], list[Option]] = defaultdict(list)
+    for body, kit in kits.items():
+        bearers[frozenset(_counted(kit))].append(body)
+    if len(bearers) == 1:
+        lines = _counted(next(iter(kits.values())))
+    else:
+        lines = [
+            f"{', '.join(body.name for body in alike)}: {'; '.join(_counted(kits[alike[0]]))}"
+            for alike in bearers.values()
+        ]
+    return "\n".join(f"- {line}" for line in dict.fromkeys([*lines, *for_all]))
+
+
+def _counted(kit: Counter[str]) -> list[str]:
+    return [f"{count} × {name}" if count > 1 else name for name, count in kit.items()]
+
+
 def choices(library: Library, root: Option) -> str:
     return "\n".join(dict.fromkeys(_choices(library, root, "", set())))
 
@@ -64,4 +105,7 @@ def _is_shared_list(library: Library, option: Option) -> bool:
 
 def _priced(option: Option) -> str:
     cost = f" (+{option.price:g} point{'s' * (option.price != 1)})" if option.price > 0 else ""
-    return option.name.rstrip(": ") + cost
+    name = option.name.rstrip(": ")
+    if option.type == "group" and name_key(option.node.name) not in name_key(name):
+        name += f" ({plain_name(option.node.name).rstrip(': ')})"  # a shared list, renamed here
+    return name + cost

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ruledex_ingest.readers.catalogue.files import parts
-from ruledex_ingest.readers.catalogue.modifiers import Situation
+from ruledex_ingest.readers.catalogue.modifiers import Situation, conditions
 from ruledex_ingest.readers.catalogue.muster import Muster
 from ruledex_ingest.readers.catalogue.options import Option
 from ruledex_kb.model import Price
 
 _MOST_MODELS = 60
+_ANOTHER_ARMY = "another army"  # the id of no catalogue
 _MOST_COPIES = 6  # prices rise with the second, third or fourth copy of a unit
 
 
@@ -26,12 +27,31 @@ def prices(unit: Option, situation: Situation) -> list[Price]:
             tiers[copies] = rows
     ends = [*list(tiers)[1:], 0]
     found = [
-        Price(f"{models} model{'s' * (models > 1)}", points, _tier(first + 1, last))
+        Price(_size(models), points, _tier(first + 1, last))
         for (first, rows), last in zip(tiers.items(), ends, strict=True)
         for models, points in rows
     ]
+    if not per_model and _depends_on_army(unit):
+        allied = _bands(musters, replace(situation, catalogue=_ANOTHER_ARMY))
+        if allied != tiers[0]:
+            found += [Price(_size(models), points, "AS AN ALLY") for models, points in allied]
     add_ons = _additional_models(unit) if per_model else _add_ons(unit)
     return [*found, *dict.fromkeys(add_ons)] if found[0].points > 0 else []
+
+
+def _size(models: int) -> str:
+    return f"{models} model{'s' * (models > 1)}"
+
+
+def _depends_on_army(unit: Option) -> bool:
+    """Whether it has one price in its own army, and another in any army but that."""
+    return any(
+        condition.get("scope") == "primary-catalogue" and condition.get("type") == "notInstanceOf"
+        for change in unit.changes
+        if change.field == unit.points_id
+        for guard in change.guards
+        for condition in conditions(guard)
+    )
 
 
 def _points(muster: Muster, situation: Situation) -> int:

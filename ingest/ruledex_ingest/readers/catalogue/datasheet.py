@@ -3,7 +3,8 @@
 import re
 
 from ruledex_ingest.datasheets import ref_to
-from ruledex_ingest.readers.catalogue.composition import choices, composition
+from ruledex_ingest.merging.compare import same_stats
+from ruledex_ingest.readers.catalogue.composition import choices, composition, wargear
 from ruledex_ingest.readers.catalogue.forms import other_forms
 from ruledex_ingest.readers.catalogue.library import RULE
 from ruledex_ingest.readers.catalogue.muster import Muster
@@ -14,6 +15,7 @@ from ruledex_ingest.readers.catalogue.wording import plain_text
 from ruledex_kb.model import Kind, LinkType, Price, Profile, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
 
+_COMPOSITION = "UNIT COMPOSITION"
 _SAVE = re.compile(r"\b[2-6]\+")
 _PLAIN_SAVE = re.compile(
     r"(?:(?:this|each|models in this) (?:model|unit) ha(?:s|ve) an? )?"
@@ -34,6 +36,7 @@ class Datasheet:
         self._unit, self._root = unit, root
         self._usual = Muster(usual=True).of(root).counts
         self._own: dict[str, Record] = {}
+        self._carried: dict[Option, list[str]] = {}
         self._sections: dict[str, str] = {}
         self._saves: list[tuple[str, Option]] = []
         self._models: dict[Option, list[Profile]] = {}
@@ -42,7 +45,17 @@ class Datasheet:
         """Fills in the unit. Returns the records that it owns."""
         unit = self._unit
         for option in self._root.walk():
+            if (
+                not option.infos
+                and option.type in ("group", "upgrade")
+                and option is not self._root
+            ):
+                continue
+            before = len(unit.refs)
             self._read_option(option)
+            if option in self._usual:
+                kit = (ref for ref in unit.refs[before:] if ref.type == LinkType.EQUIPPED_WITH)
+                self._carried[option] = list(dict.fromkeys(ref.name for ref in kit))
         self._name_carriers()
         self._add_saves()
         self._drop_repeated_models()
@@ -52,10 +65,10 @@ class Datasheet:
             for ref in dict.fromkeys(unit.refs)
             if ref.type != LinkType.MAY_TAKE or ref.key not in carried
         ]
-        wargear = dict.fromkeys(f"- {ref.name}" for ref in unit.refs if ref.key in carried)
+        notes = self._sections.pop(_COMPOSITION, "")
         sections = {
-            "UNIT COMPOSITION": composition(self._root, unit.name),
-            "WARGEAR": "\n".join(wargear),
+            _COMPOSITION: f"{composition(self._root, unit.name)}\n{notes}".strip(),
+            "WARGEAR": wargear(self._root, self._usual, self._carried),
             self._library.data["options_heading"]: choices(self._library, self._root),
         } | self._sections
         unit.text = "\n".join(f"{heading}\n{text}" for heading, text in sections.items() if text)
@@ -86,21 +99,32 @@ class Datasheet:
             weapons = [self._rules.record(info.node) for info in armed]
         else:
             found = self._profiles.weapons(option.infos, option.name)
-            weapons = [self._keep(weapon) for weapon, _ in found]
+            weapons = [self._keep(weapon, option) for weapon, _ in found]
         self._unit.refs += [ref_to(weapon, kit) for weapon in weapons if weapon]
 
-    def _keep(self, record: Record) -> Record:
+    def _keep(self, record: Record, option: Option) -> Record:
         """Makes a record the unit's own. A namesake with other stats gives it more profiles."""
         unit = self._unit
         record.key = f"{unit.key}/{record.sort}/{name_key(record.name)}"
         record.owner, record.faction = unit.name, unit.faction
         record.legends, record.mode = unit.legends, unit.mode
         first = self._own.setdefault(record.key, record)
-        known = [profile.stats for profile in first.profiles]
-        first.profiles += [profile for profile in record.profiles if profile.stats not in known]
+        for profile in record.profiles if first is not record else ():
+            if not any(same_stats([profile], [known]) for known in first.profiles):
+                if any(name_key(known.name) == name_key(profile.name) for known in first.profiles):
+                    profile = profile._replace(name=f"{profile.name} ({self._bearer(option)})")
+                first.profiles.append(profile)
         return first
 
+    def _bearer(self, wanted: Option) -> str:
+        """The name of the innermost model that has an option."""
+        models = [one for one in self._root.walk() if one.type == "model" and wanted in one.walk()]
+        return models[-1].name if models else self._unit.name
+
     def _add_rule(self, info: Info, option: Option, body: bool, armed: bool, kit: LinkType) -> None:
+        if self._library.named("core_abilities", info.name) and info.node.tag != RULE:
+            self._unit.refs.append(Ref(LinkType.HAS, info.name, Kind.RULE))
+            return
         defined_here = info.node.parent is not info.node.catalogue.root
         owned = not self._library.shared_armoury and (info.node.tag != RULE or defined_here)
         if owned:
@@ -110,7 +134,7 @@ class Datasheet:
             if rule and _VALUE.fullmatch(rule.text):  # a core ability, typed in as the unit's own
                 self._unit.refs.append(Ref(LinkType.HAS, f"{rule.name} {rule.text}", Kind.RULE))
                 return
-            rule = self._keep(rule) if rule and rule.text and rule.name else None
+            rule = self._keep(rule, option) if rule and rule.text and rule.name else None
         else:
             rule = self._rules.record(info.node, self._unit.faction)
         # An entry also links the rules that its weapons and abilities only mention.
@@ -127,6 +151,8 @@ class Datasheet:
             return
         if rule and rule.sort == Sort.WARGEAR:
             self._unit.refs.append(ref_to(rule, kit))
+        elif rule and option.revealed and not owned:
+            self._unit.refs.append(ref_to(rule, LinkType.MAY_TAKE))
         elif rule and (body or owned or (option.type == "group" and option in self._usual)):
             printed = rule.name if owned else self._library.as_printed(info.name)
             self._unit.refs.append(ref_to(rule, LinkType.HAS, printed))
@@ -153,6 +179,10 @@ class Datasheet:
         held = {ref.name for ref in self._unit.refs if ref.kind == Kind.KEYWORD and not ref.context}
         for key, printed in option.categories.items():
             name = library.category_name(key, printed)
+            if library.named("rule_categories", name):
+                if not any(info.name == name for one in self._root.walk() for info in one.infos):
+                    self._unit.refs.append(Ref(LinkType.HAS, name, Kind.RULE, context=model))
+                continue
             listed = library.data["categories_are_keywords"] or library.named("keywords", name)
             hidden = key in library.by_id and library.by_id[key].hidden
             if name and listed and not hidden and not library.named("not_keywords", name):
@@ -202,6 +232,8 @@ class Datasheet:
             return False
         text = "\n".join(filter(None, map(plain_text, info.cells.values())))
         if named("saves", title):
+            if not _SAVE.search(text) and _SAVE.search(title):
+                text = f"{title}: {text}"
             self._saves.append((text, option))
             return bool(_SAVE.search(text))
         self._sections[title.upper()] = text

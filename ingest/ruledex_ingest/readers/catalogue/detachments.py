@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ruledex_ingest.datasheets import ref_to
 from ruledex_ingest.readers.catalogue.files import attribute, content, number, parts
-from ruledex_ingest.readers.catalogue.library import ENTRY, GROUP, Node
+from ruledex_ingest.readers.catalogue.library import ENTRY, GROUP, PROFILE, Node
 from ruledex_ingest.readers.catalogue.modifiers import Situation, conditions
 from ruledex_ingest.readers.catalogue.options import Info, Option, Resolver
 from ruledex_ingest.readers.catalogue.profiles import PROSE, Profiles
@@ -22,7 +22,8 @@ class Detachments:
         self._library = resolver.library
         self._detachments: dict[str, Record] = {}  # by id
         self._enhancements: dict[Node, Ref] = {}
-        self._usable: dict[tuple[Node, str], list[Ref]] = {}
+        self._offered_to: dict[Node, set[str]] = defaultdict(set)
+        self.rules: list[tuple[Record, set[str]]] = []  # each, with the armies that may take it
         self.records: list[Record] = []
         self._read_detachments()
         self._by_name = {
@@ -35,7 +36,7 @@ class Detachments:
 
     def enhancements_of(self, unit: Option, catalogue: str) -> list[Ref]:
         refs: list[Ref] = []
-        for option in unit.walk():
+        for option in (one for one in unit.walk() if one.enhancements):
             situation = Situation(
                 self._library, catalogue, self._resolver.force, unit.ids | option.ids
             )
@@ -69,10 +70,12 @@ class Detachments:
                 if not self._library.named("detachments", link.name):
                     continue
                 for path in self._leaves(link, (), set()):
-                    shown = (self._resolver.mode(path[1:], one) for one in viewers or [None])
-                    mode = next((mode for mode in shown if mode is not None), None)
-                    if (entry := self._library.target(path[-1])) and mode is not None:
-                        modes[entry].setdefault(catalogue.faction, mode)
+                    entry = self._library.target(path[-1])
+                    for viewer in viewers or [None]:
+                        mode = self._resolver.mode(path[1:], viewer)
+                        if entry and mode is not None:
+                            modes[entry].setdefault(catalogue.faction, mode)
+                            self._offered_to[entry].add(viewer or "")
         for entry, offers in modes.items():
             faction = (
                 entry.catalogue.faction if entry.catalogue.faction in offers else next(iter(offers))
@@ -115,6 +118,24 @@ class Detachments:
             if rule and not rule.detachment:
                 rule.sort = Sort.DETACHMENT_RULE
                 _adopt(rule, record)
+                self.rules.append((rule, self._offered_to[entry]))
+                if library.named("pointers", rule.text):
+                    rule.text = "\n".join(self._brought_by(entry)) or rule.text
+
+    def _brought_by(self, detachment: Node) -> Iterator[str]:
+        """The shared abilities that units show only in this detachment."""
+        situation = self._resolver.situation(None)
+        for node in detachment.catalogue.nodes:
+            shared = node.tag == PROFILE and node.parent is node.catalogue.root
+            if shared and detachment.id in self._hiders(node):
+                part = self._profiles.prose(self._resolver.info(node, node, situation), "")
+                yield f"{part.name}: {part.text}"
+
+    def _hiders(self, node: Node) -> Iterator[str]:
+        """The ids of the entries on which it depends whether a node is shown."""
+        for change in self._resolver.changes(node, node):
+            for guard in change.guards if change.field == "hidden" else ():
+                yield from (attribute(condition, "childId") for condition in conditions(guard))
 
     def _infos(self, entry: Node) -> list[Info]:
         situation = Situation(self._library, None, self._resolver.force, open_army=True)
@@ -166,11 +187,9 @@ class Detachments:
     def _detachment_of(self, path: Sequence[Node]) -> Record | None:
         """The one whose absence hides it; failing that, the one that a group or comment names."""
         for node in path:
-            hiders = (one for one in self._resolver.changes(node, node) if one.field == "hidden")
-            for guard in (guard for change in hiders for guard in change.guards):
-                for condition in conditions(guard):
-                    if found := self._detachments.get(attribute(condition, "childId")):
-                        return found
+            for key in self._hiders(node):
+                if found := self._detachments.get(key):
+                    return found
         for node in path:
             for name in (
                 content(node.raw, "comment"),

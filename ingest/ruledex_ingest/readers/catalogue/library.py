@@ -155,6 +155,19 @@ class Library:
         target = node.catalogue.by_id.get(wanted) or self.by_id.get(wanted)
         return target if target and target.tag not in (ENTRY_LINK, INFO_LINK) else None
 
+    def army_of(self, catalogue: Catalogue) -> str:
+        """The id of the army that a catalogue's units are at home in. A library is no army."""
+        armies = (
+            one.id
+            for one in self.catalogues
+            if not one.is_library and not one.sub_faction and one.faction == catalogue.faction
+        )
+        return (
+            next(armies, catalogue.id)
+            if catalogue.is_library and catalogue.faction
+            else catalogue.id
+        )
+
     def key(self, node: Node) -> str:
         return node.id if self.by_id.get(node.id) is node else f"{node.catalogue.id}/{node.id}"
 

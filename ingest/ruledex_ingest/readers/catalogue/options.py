@@ -54,6 +54,7 @@ class Option:
     cheapest: float = 0  # with the options that it must have; of a group, its cheapest option
     bounds: list[Raw] = field(default_factory=list)  # the constraints behind `least` and `most`
     has_models: bool = False  # is one, or has some among its options
+    revealed: bool = False  # a group that is hidden until some other choice is made
     preset: int = 0  # how many a list builder starts with
     default_id: str = ""  # of a group's usual choice
     infos: list[Info] = field(default_factory=list)
@@ -116,7 +117,8 @@ class Resolver:
         target = self.library.target(link)
         if target is None or link.left_out or target.left_out:
             return True
-        return situation.hidden(link.hidden or target.hidden, self.changes(link, target))
+        hidden, changes = link.hidden or target.hidden, self.changes(link, target)
+        return situation.hidden(hidden, changes) if changes else hidden
 
     def resolve(self, link: Node, target: Node, catalogue: str | None) -> Option:
         self._steps = 0
@@ -206,6 +208,7 @@ class Resolver:
         situation.counts = _NOTHING
         name = plain_name(situation.text(target.name, "name", changes))
         option = Option(target, name, kind, ids | {kind}, categories, changes)
+        option.revealed = kind == "group" and link.hidden and self.is_hidden(link, situation)
         self._measure(option, nodes, situation)
         for node in nodes:
             option.infos += self._infos(node.infos, situation)
@@ -216,13 +219,18 @@ class Resolver:
                     built := self._choice(choice, situation, (*path, target))
                 ):
                     option.options.append(built)
-        option.has_models = kind == "model" or any(one.has_models for one in option.options)
+        if kind == "upgrade" and option.least > 1 and self._has_stat_line(option):
+            option.type, option.ids = "model", ids | {"model"}  # typed wrongly
+        option.has_models = option.type == "model" or any(one.has_models for one in option.options)
         if kind == "group":
             option.cheapest = min((one.cheapest for one in option.options), default=UNLIMITED)
         else:
             needed = (one for one in option.options if one.cheapest < UNLIMITED)
             option.cheapest = option.price + sum(one.least * one.cheapest for one in needed)
         return option
+
+    def _has_stat_line(self, option: Option) -> bool:
+        return any(self.library.named("model_types", info.type) for info in option.infos)
 
     def _categories(
         self, nodes: Sequence[Node], changes: list[Modifier], situation: Situation

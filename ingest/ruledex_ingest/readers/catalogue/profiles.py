@@ -133,5 +133,6 @@ class Profiles:
         record.summary = record.summary or summary
         if not record.text:
             record.text, record.summary, record.abridged = record.summary, "", True
+        record.abridged |= self._library.named("pointers", record.text)
         record.aliases = [name for name in map(plain_name, aliases(node.raw)) if name]
         return self._library.cite(record, node)

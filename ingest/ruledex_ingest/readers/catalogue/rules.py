@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ruledex_ingest.merging.compare import likeness, stats_key
 from ruledex_ingest.readers.catalogue.files import parts
 from ruledex_ingest.readers.catalogue.library import ENTRY, PROFILE, RULE, Catalogue, Node
 from ruledex_ingest.readers.catalogue.options import Info, Resolver
@@ -11,6 +12,11 @@ from ruledex_ingest.readers.catalogue.profiles import PROSE, TRAIT, Profiles
 from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb.model import Kind, Record, Sort
 from ruledex_kb.normalise import name_key, wording_key
+
+_WORDS_OF_A_LABEL = 3  # a trait whose text is this short only repeats a name
+_ALIKE = 0.8
+_MOST_NAMESAKES = 20
+_TERM = re.compile(r"\b(?:[A-Z]\w+|\d+)")
 
 
 class Rules:
@@ -49,6 +55,8 @@ class Rules:
                 record.faction = users.most_common(1)[0][0]
         found = list(records.values())
         _mark_repeats(found)
+        if self._library.shared_armoury:
+            _mark_copies([record for record, _ in found])
         if self._library.data["army_rules"]:
             self._add_tables(found)
         return [record for record, _ in found]
@@ -110,7 +118,9 @@ class Rules:
         for pattern, sort in data["named_sorts"].items():
             if shape == PROSE and (found := re.fullmatch(pattern, record.name, re.IGNORECASE)):
                 record.name, record.sort = found[1], sort
-        return record if record.name and record.text not in ("", record.name) else None
+        label = shape == TRAIT and len(record.text.split()) <= _WORDS_OF_A_LABEL
+        says = record.text not in ("", record.name) and not label
+        return record if record.name and says else None
 
     def _add_weapons(self, node: Node) -> None:
         holder = node.parent if node.parent and node.parent.tag == ENTRY else None
@@ -145,3 +155,27 @@ def _mark_repeats(records: list[tuple[Record, Node]]) -> None:
         if record.sort == Sort.SPECIAL_RULE and node.parent is not node.catalogue.root:
             places = ((record.sort, home, name_key(record.name)) for home in ("", record.faction))
             record.tooltip = not shared.isdisjoint(places)
+
+
+def _mark_copies(records: list[Record]) -> None:
+    """A faction's catalogue retypes what the whole game, or its own library, has already."""
+    homes: dict[tuple[str, str, str], list[Record]] = defaultdict(list)
+    for record in sorted(records, key=lambda one: (bool(one.faction), -len(one.text))):
+        name = name_key(record.name)
+        places = [(record.sort, faction, name) for faction in ("", record.faction)]
+        earlier = (home for place in places for home in homes[place][:_MOST_NAMESAKES])
+        if home := next((one for one in earlier if _is_copy(record, one)), None):
+            record.tooltip, record.faction = True, home.faction
+        elif not record.tooltip:
+            homes[record.sort, record.faction, name].append(record)
+
+
+def _is_copy(record: Record, home: Record) -> bool:
+    """A copy may leave things out or slip, but has no stat, number or game term of its own."""
+    if record.profiles:
+        rows = stats_key(home.profiles)
+        own = stats_key(record.profiles)
+        return len(own) == len(rows) and all(any(row <= one for one in rows) for row in own)
+    terms = {name_key(term) for term in _TERM.findall(record.text)}
+    wording = name_key(f"{home.summary} {home.text}")
+    return likeness(record, home) >= _ALIKE and all(term in wording for term in terms)

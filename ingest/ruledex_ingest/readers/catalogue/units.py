@@ -9,10 +9,11 @@ from ruledex_ingest.readers.catalogue.costs import prices
 from ruledex_ingest.readers.catalogue.datasheet import Datasheet
 from ruledex_ingest.readers.catalogue.detachments import Detachments
 from ruledex_ingest.readers.catalogue.files import attribute, parts
-from ruledex_ingest.readers.catalogue.library import ENTRY, ENTRY_LINK, Library, Node
+from ruledex_ingest.readers.catalogue.library import ENTRY, ENTRY_LINK, Catalogue, Library, Node
 from ruledex_ingest.readers.catalogue.options import Option, Resolver, TangledError
 from ruledex_ingest.readers.catalogue.profiles import MODEL, Profiles
 from ruledex_ingest.readers.catalogue.rules import Rules
+from ruledex_ingest.readers.catalogue.usable import offer_rules
 from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb.model import Kind, LinkType, Notice, Reading, Record, Ref, Sort
 from ruledex_kb.normalise import name_key, slug
@@ -38,6 +39,7 @@ def read_units(
             _skip(reading, entry, _TANGLED)
     _tell_apart(library, [(unit, root.node) for unit, root, _ in units])
     priced = {(unit.faction, unit.name) for unit, _, _ in units if unit.cost}
+    read: list[tuple[Record, Catalogue]] = []
     for unit, root, link in units:
         if not unit.cost and (unit.faction, unit.name.partition(" (")[0]) in priced:
             _skip(reading, root.node, "a free copy of another unit, for list builders")
@@ -47,8 +49,10 @@ def read_units(
         except TangledError:
             _skip(reading, root.node, _TANGLED)
             continue
-        unit.refs += armies.enhancements_of(root, link.catalogue.id)
+        unit.refs += armies.enhancements_of(root, library.army_of(link.catalogue))
         reading.records += [unit, *own]
+        read.append((unit, root.node.catalogue))
+    offer_rules(armies.rules, read)
     _extend_leaders(reading.records)
 
 
@@ -56,12 +60,13 @@ def _versions(
     resolver: Resolver, profiles: Profiles, entry: Node, links: list[Node]
 ) -> Iterator[tuple[Record, Option, Node]]:
     """An ally is one unit. One that takes on each army's faction is a unit of each."""
+    library = resolver.library
     links = sorted(links, key=lambda link: _distance(link, entry))
     armies = {link.catalogue.faction: link for link in reversed(links)}
     shared = not entry.catalogue.faction and not entry.catalogue.is_system and len(armies) > 1
     seen = set()
     for link in [one for one in links if one in armies.values()] if shared else links[:1]:
-        root = resolver.resolve(link, entry, link.catalogue.id)
+        root = resolver.resolve(link, entry, library.army_of(link.catalogue))
         infos = (info for option in root.walk() for info in option.infos)
         if not root.name or (root.type == "upgrade" and MODEL not in map(profiles.shape, infos)):
             return
@@ -164,7 +169,7 @@ def _unit(resolver: Resolver, root: Option, link: Node, links: list[Node]) -> Re
     unit.faction = _faction(library, root, links)
     if role := _role(library, link) or _role(library, entry):
         unit.details["role"] = library.data["roles"].get(role, role)
-    situation = resolver.situation(link.catalogue.id)
+    situation = resolver.situation(library.army_of(link.catalogue))
     situation.lineage = root.ids
     unit.prices = prices(root, situation)
     unit.cost = unit.prices[0].points if unit.prices else None

@@ -50,7 +50,19 @@ def _read_copy(copy: Copy) -> Reading:
     if not reading.partial:
         factions = {record.faction for record in reading.records if record.kind == Kind.UNIT}
         reading.covers = {Coverage(name, *what) for name in factions for what in _COVERED}
+        reading.covers -= _holes(copy)
     return reading
+
+
+def _holes(copy: Copy) -> set[Coverage]:
+    """Units that use a stratagem which its table lacks show that the table is not complete."""
+    uses, held = copy.table("Datasheets_stratagems"), set(copy.table("Stratagems").ids("id"))
+    lost = set(uses.ids("stratagem_id")) - held
+    pairs = zip(uses.ids("datasheet_id"), uses.ids("stratagem_id"), strict=True) if lost else ()
+    users = {f"unit/{unit}" for unit, stratagem in pairs if stratagem in lost}
+    return {
+        Coverage(one.faction, Kind.STRATAGEM) for one in copy.reading.records if one.key in users
+    }
 
 
 READER = Reader("export", is_table, _read, grouped=True)

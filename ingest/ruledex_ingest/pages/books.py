@@ -1,12 +1,10 @@
-"""The table of books at the top of a page, and the logos that say which book a rule is from."""
+"""The table of books at the top of a page."""
 
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from ruledex_ingest.pages.blocks import Block, Shape
-from ruledex_ingest.pages.html import hints
-from ruledex_ingest.pages.wh40k.labels import Labels
 from ruledex_ingest.pages.wording import wording
 
 _HEADS = ["book", "kind", "edition", "version", "last update"]
@@ -39,15 +37,6 @@ def read_books(table: Block) -> Books:
     lines = [[cell or "-" for cell in row] for row in [table.rows[0], *rows]]
     date = max(_month(cell) for row in rows for cell in row[3:])
     return Books(wording([Block(Shape.TABLE, rows=lines)]), Book(rows[0][0], rows[0][3]), date)
-
-
-def marked_book(body: list[Block], labels: Labels) -> Book | None:
-    """The book that a logo names. A browser can save the logo without its title."""
-    titles = [block.text for block in body if hints.BOOK in block.hints]
-    for title in titles:
-        if match := labels.line["book"].match(title):
-            return Book(match["book"], match["version"] or "")
-    return Book() if titles else None
 
 
 def _month(cell: str) -> str:
