@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from ruledex_queries.briefs import BRIEF_COLUMNS, BRIEF_FIELDS, Brief
 from ruledex_queries.entries import Profile
@@ -38,7 +39,7 @@ def cards(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, Card]:
     given = (json.dumps(wanted),)
     found = {}
     for row in db.execute(_CARDS, given):
-        values = [*row[:-1], json.loads(row["details"]), [], []]
+        values: list[Any] = [*row[:-1], json.loads(row["details"]), [], []]
         found[row["id"]] = Card(*values)
     for entry_id, name, stats in db.execute(_PROFILES, given):
         found[entry_id].profiles.append(Profile(name, json.loads(stats)))
