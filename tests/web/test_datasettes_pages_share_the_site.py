@@ -1,3 +1,5 @@
+import pytest
+
 from ruledex_kb.schema import documented_tables
 from ruledex_queries.named import named_queries
 from web.hosting import BREACHING, page, texts
@@ -42,3 +44,18 @@ def test_a_named_query_explains_its_parameters_and_runs(site):
 def test_bad_sql_gets_its_cause(site):
     assert "no such table" in page(site, "/rules", 400, sql="select * from nothing_here").text()
     assert "must be a SELECT" in page(site, "/rules", 400, sql="delete from entries").text()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/rules/entries?_timelimit=x",
+        "/rules.json?sql=select+1&_timelimit=x",
+        "/rules/entries.csv?_through=x",
+        "/rules/entries?id__in=[",
+        "/rules/entries?_through={}",
+        "/rules.csv",
+    ],
+)
+def test_a_malformed_parameter_is_no_fault_of_the_server(site, path):
+    assert site.get(path).status_code == 400

@@ -46,6 +46,8 @@ def refusal(request: Request, scope: Scope, cors: bool) -> Reply | None:
     # Datasette redirects some paths that it does not know, and `//host` would lead off the site.
     if _HIDDEN.match(request.path) or request.path.startswith(("//", "/\\")):
         return failure(request, 404, "There is no page at this address.")
+    if request.path == "/rules.csv" and not request.get("sql"):
+        return failure(request, 400, "Give the query to export in sql.")
     return None
 
 

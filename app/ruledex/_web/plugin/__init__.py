@@ -89,6 +89,10 @@ def handle_exception(
     elif isinstance(exception, Base400):
         status = exception.status
         message = "There is no page at this address." if status == 404 else str(exception)
+    elif isinstance(exception, ValueError | KeyError) and request.query_string:
+        # Datasette parses `_timelimit`, `_through` and others without checking them.
+        log.info("Could not read the parameters of %r", request.path, exc_info=exception)
+        status, message = 400, "A parameter in this address cannot be read."
     else:
         log.error("Could not answer %r", request.path, exc_info=exception)
         status, message = 500, routes.FAULT
