@@ -67,7 +67,10 @@ def faction_entries(db: sqlite3.Connection, game: str, faction: str) -> list[tup
 
 
 def core_sections(db: sqlite3.Connection, game: str) -> list[Section]:
-    """The rulebook's sections in reading order, with the rules that they hold."""
+    """The rulebook's sections in reading order, with the rules that they hold.
+
+    A term that its section prints in full is left out, or it would be read twice.
+    """
     depths: dict[str, int] = {}
     sections = []
     for entry_id, name, sort, parent, characters in db.execute(_CORE, (game,)):
@@ -168,9 +171,11 @@ _OF_FACTION = f"""
         and (e.kind in ('unit', 'detachment', 'faction') or e.sort in ('army-rule', 'faction-rule'))
     order by e.key, e.id"""
 _CORE = """
-    select id, name, sort, parent_id, length(text) from entries
+    select id, name, sort, parent_id, length(text) from entries e
     where game = ? and kind = 'rule' and faction is null and position is not null
         and status = 'current' and mode is null
+        and (sort = 'core-rule' or text = '' or not exists (
+            select 1 from entries above where above.id = e.parent_id and instr(above.text, e.text)))
     order by position"""
 _INDEXED = """
     e.game = :game and e.kind in ('rule', 'keyword') and e.status = 'current'

@@ -39,6 +39,16 @@ def test_the_core_rules_are_read_in_order_from_a_table_of_contents(site_after):
     assert read == listed
 
 
+def test_a_term_that_its_section_prints_is_read_once(site_after):
+    site = site_after("""
+        update entries set position = null;
+        update entries set sort = 'core-rule', parent_id = null, position = 1,
+            text = 'HEAVY – Plods along.' where id = 'heresy3/type/infantry';
+        update entries set position = 2, parent_id = 'heresy3/type/infantry', text = 'Plods along.'
+            where id = 'heresy3/sub-type/heavy'""")
+    assert page(site, "/browse/heresy3/core?page=1").text().count("Plods along.") == 1
+
+
 def test_the_a_to_z_holds_rules_and_keywords(site):
     html = follow(site, page(site, "/browse/heresy3/a-z"), "M")
     assert {"Melta (X)", "Melta"} <= set(texts(html, ".rows a"))
