@@ -43,7 +43,7 @@ def entries():
         entry(
             "ability",
             "Keen Edge",
-            "Weapons equipped by this model have the [LETHAL HITS] ability.",
+            "Its blades and guns gain [LETHAL HITS].",
             faction="Necrons",
         ),
         entry("house-rule", "Club Drops", "Nobody drops from orbit on our club nights."),
