@@ -55,6 +55,7 @@ def _run_all(jobs: list[Job], game: str | None) -> Iterator[tuple[Job, Outcome]]
         running = {pool.submit(_run, job, game): job for job in longest_first}
         for future in as_completed(running):
             yield running[future], future.result()
+        pool.shutdown()  # its threads must be gone before a later stage forks
     except BrokenProcessPool as error:
         raise RuledexError("A reader was stopped, perhaps for lack of memory.") from error
     finally:

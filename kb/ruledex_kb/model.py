@@ -10,6 +10,7 @@ Wording is plain text, one paragraph to a line, with no blank lines:
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -157,6 +158,13 @@ class Record:
     book: str = ""
     version: str = ""
     page: str = ""
+
+    def copy(self) -> "Record":
+        """A shallow copy, five times as fast as `dataclasses.replace`."""
+        return Record(*_RECORD_FIELDS(self))
+
+
+_RECORD_FIELDS = attrgetter(*Record.__slots__)
 
 
 @dataclass(frozen=True, slots=True)

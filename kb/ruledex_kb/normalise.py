@@ -39,6 +39,7 @@ def printable(text: str) -> str:
 
 def fold(text: str) -> str:
     """Text in lower case, without accents, and with plain quotes and hyphens."""
+    text = text.replace("’", "'")  # the only other character of most texts
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))

@@ -5,26 +5,33 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from ruledex_kb.database import APPLICATION_ID, FORMAT_VERSION
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.games import game_data
-from ruledex_kb.model import Entry, Link, Notice, Publisher, Source, Status, Unresolved
+from ruledex_kb.model import Entry, Link, LinkType, Notice, Publisher, Source, Status, Unresolved
 from ruledex_kb.normalise import name_key
 from ruledex_kb.schema import script
-from ruledex_kb.search_index import build_index
+from ruledex_kb.search_index import SearchIndex
 
 _Row = Sequence[object]
+_ROWS_AT_ONCE = 200
+# With no adapter, sqlite3 makes two failed look-ups for each of these: half the time of loading.
+sqlite3.register_adapter(type(None), lambda nothing: nothing)
+sqlite3.register_adapter(LinkType, str.__str__)
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Contents(NamedTuple):
     sources: dict[Source, bool]  # True for the newest copy of its source
     entries: list[Entry]
-    links: list[Link]
+    links: list[Link]  # those of one entry together
     unresolved: list[Unresolved]
     notices: list[Notice]
     meta: dict[str, str]
@@ -35,7 +42,7 @@ def publish(contents: Contents, target: Path) -> None:
     draft = target.with_name(f".{target.name}.draft")
     try:
         draft.unlink(missing_ok=True)  # left by a build that was killed
-        with closing(sqlite3.connect(draft)) as db:
+        with closing(sqlite3.connect(draft, check_same_thread=False)) as db:
             _write(db, contents)
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
@@ -63,12 +70,25 @@ def _write(db: sqlite3.Connection, contents: Contents) -> None:
     database.executescript(script("schema"))
     with db:
         for table, rows in _tables(contents):
-            marks = ", ".join("?" * len(database.table(table).columns))
-            db.executemany(f"insert into {table} values ({marks})", rows)
-    database.executescript(script("indexes"))
-    build_index(db)
+            _insert(db, table, rows)
+    index = SearchIndex(db)
+    # SQLite builds its indexes outside the interpreter's lock, so this uses a second core.
+    with ThreadPoolExecutor(1) as background:
+        indexed = background.submit(database.executescript, script("indexes"))
+        rows_of = index.tables()
+        indexed.result()
+    for table, found in rows_of.items():
+        _insert(db, table, found)
     db.commit()
     database.executescript("pragma analysis_limit = 400; analyze;")
+
+
+def _insert(db: sqlite3.Connection, table: str, rows: Iterable[_Row]) -> None:
+    """Many rows to a statement, which takes half the time of `executemany`."""
+    waiting = iter(rows)
+    while batch := list(islice(waiting, _ROWS_AT_ONCE)):
+        marks = ",".join([f"({','.join('?' * len(batch[0]))})"] * len(batch))
+        db.execute(f"insert into {table} values {marks}", list(chain.from_iterable(batch)))
 
 
 def _tables(contents: Contents) -> Iterator[tuple[str, Iterable[_Row]]]:
@@ -146,8 +166,10 @@ def _games(sources: Iterable[Source]) -> Iterator[_Row]:
 
 def _entries(contents: Contents, numbers: dict[Source, int]) -> Iterator[_Row]:
     current = {entry.id for entry in contents.entries if entry.status == Status.CURRENT}
-    pairs = {link[:2] for link in contents.links}
-    referrers = Counter(target for source, target in pairs if source in current)
+    referrers: Counter[str] = Counter()
+    for source, links in groupby(contents.links, itemgetter(0)):
+        if source in current:
+            referrers.update(set(map(itemgetter(1), links)))
     for entry in contents.entries:
         record = entry.record
         yield (

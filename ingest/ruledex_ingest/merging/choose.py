@@ -25,7 +25,7 @@ class Chosen:
 def choose(thing: Thing) -> Chosen:
     claims = thing.living()
     if len(claims) == 1:
-        return Chosen(thing, replace(claims[0].record), claims[0], [])
+        return Chosen(thing, claims[0].record.copy(), claims[0], [])
     versions: list[Version] = []
     # A summary stands in only where no source has the rule in full.
     full = [claim for claim in claims if claim.record.text and not claim.record.abridged]

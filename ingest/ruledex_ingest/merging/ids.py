@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from ruledex_kb.model import Kind, Record, Sort
 from ruledex_kb.normalise import name_key, slug
 
 _LONGEST_NAME = 64
+_CACHED = 65_536
 
 _Parts = tuple[str, ...]
 
@@ -98,18 +100,21 @@ def _other_ids(members: list[Chosen], own: list[_Parts]) -> set[str]:
 
 
 def _parts(game: str, record: Record) -> _Parts:
-    if record.kind == Kind.WEAPON:
-        what = f"{record.sort}-weapon" if record.sort else "weapon"
-    elif record.sort == Sort.QUESTION:
-        what = str(record.kind)
+    scope = record.mode, record.faction, record.detachment, record.owner
+    return *_scope_parts(game, record.kind, record.sort, scope), _segment(record.name) or "untitled"
+
+
+@lru_cache(maxsize=_CACHED)
+def _scope_parts(game: str, kind: Kind, sort: str, scope: _Parts) -> _Parts:
+    if kind == Kind.WEAPON:
+        what = f"{sort}-weapon" if sort else "weapon"
     else:
-        what = str(record.sort or record.kind)
-    scope = (record.mode, record.faction, record.detachment, record.owner)
-    if record.kind in (Kind.FACTION, Kind.KEYWORD):
-        scope = ("", "", "", "")
-    elif record.kind == Kind.DETACHMENT:
-        scope = (record.mode, record.faction, "", "")
-    return game, what, *filter(None, map(_segment, scope)), _segment(record.name) or "untitled"
+        what = str(kind if sort in ("", Sort.QUESTION) else sort)
+    if kind in (Kind.FACTION, Kind.KEYWORD):
+        scope = ()
+    elif kind == Kind.DETACHMENT:
+        scope = scope[:2]
+    return game, what, *filter(None, map(_segment, scope))
 
 
 def _common(owners: list[_Parts]) -> _Parts:
@@ -122,6 +127,7 @@ def _common(owners: list[_Parts]) -> _Parts:
     return (*first[: max(shared, 2)], first[-1])
 
 
+@lru_cache(maxsize=_CACHED)
 def _segment(name: str) -> str:
     text = slug(name) if name else ""
     return text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME].rsplit("-", 1)[0]

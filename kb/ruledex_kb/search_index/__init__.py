@@ -1,6 +1,8 @@
 """Writes the search index. Vocabularies are compiled in, so a query reads no data file."""
 
 import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from ruledex_kb.search_index.documents import read_documents
@@ -12,29 +14,29 @@ from ruledex_kb.search_index.vocabulary import Vocabulary
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
-def build_index(db: sqlite3.Connection) -> None:
-    """Index the filled tables. The same rows give the same index."""
-    for statement in _SCHEMA.read_text(encoding="utf-8").split(";\n"):
-        db.execute(statement)
-    db.execute("insert into entries_fts (entries_fts) values ('rebuild')")
-    documents = read_documents(db)
-    db.executemany(
-        "insert into search_entries values (?, ?, ?, ?)",
-        [(each.number, each.row, each.standing, each.general) for each in documents],
-    )
-    for game in sorted({each.game for each in documents}):
-        own = [each for each in documents if each.game == game]
-        current = [each for each in own if each.current and not each.echo]
-        vocabulary = Vocabulary(game, current)
-        postings = Postings(game, current, vocabulary)
-        uses = postings.uses()
-        names = name_rows(game, own, vocabulary, uses)
-        words = word_rows(game, current, vocabulary, uses)
-        phrases = vocabulary.phrase_rows()
-        db.executemany("insert into search_names values (?, ?, ?, ?, ?)", names)
-        db.executemany("insert into search_postings values (?, ?, ?, ?)", postings.rows())
-        db.executemany("insert into search_phrases values (?, ?, ?, ?)", phrases)
-        db.executemany("insert into search_words values (?, ?, ?, ?, ?)", words)
-        db.executemany(
-            "insert into search_spellings values (?, ?, ?, ?, ?)", spelling_rows(game, names, words)
-        )
+class SearchIndex:
+    """Made from the filled tables. The same rows give the same index."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        db.executescript(_SCHEMA.read_text(encoding="utf-8"))
+        self._documents = read_documents(db)
+
+    def tables(self) -> dict[str, list[Sequence[object]]]:
+        """The rows of each search table. This does not touch the database."""
+        documents = self._documents
+        rows: dict[str, list[Sequence[object]]] = defaultdict(list)
+        rows["search_entries"] += [(d.number, d.row, d.standing, d.general) for d in documents]
+        for game in sorted({each.game for each in documents}):
+            own = [each for each in documents if each.game == game]
+            current = [each for each in own if each.current and not each.echo]
+            vocabulary = Vocabulary(game, current)
+            postings = Postings(game, current, vocabulary)
+            uses = postings.uses()
+            names = name_rows(game, own, vocabulary, uses)
+            words = word_rows(game, current, vocabulary, uses)
+            rows["search_names"] += names
+            rows["search_postings"] += postings.rows()
+            rows["search_phrases"] += vocabulary.phrase_rows()
+            rows["search_words"] += words
+            rows["search_spellings"] += spelling_rows(game, names, words)
+        return rows

@@ -26,7 +26,7 @@ _WEAPON_RULES = """
     from profiles where cells != '[null,null,null]' order by rowid"""
 _QUESTIONS = """
     select distinct l.target_id, faq.name
-    from entries faq cross join links l on l.source_id = faq.id
+    from links l cross join entries faq on l.source_id = faq.id
     where faq.sort = 'question' and faq.status = 'current' and l.type = 'about' order by 1, 2"""
 # Sections share headings such as "Restrictions" without being alike.
 _FOLDED_BY_TEXT = (Sort.CORE_RULE, Sort.FACTION_RULE, Sort.MISSION, Sort.UNPLACED, Sort.ERRATUM)
