@@ -2,8 +2,8 @@ import pytest
 
 from pages.wh40k_pages import named, read, refs
 
-TWICE = """TARGET: One ORKS unit from your army that is standing in a puddle.
-EFFECT: Until the end of the phase, your unit is very hard to see."""
+TWICE = """TARGET: Any ORKS mob of yours that is standing in a puddle.
+EFFECT: While the rain lasts, that mob is very hard to see."""
 STUMBLE = """A unit that walks away cannot shout in the same turn.
 Stumble Tests
 Roll one D6 for each model that walks away: on a 1, that model falls over."""

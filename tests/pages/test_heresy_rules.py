@@ -29,7 +29,7 @@ def test_a_rule_of_one_sentence_keeps_it_as_its_text():
         ("gambit", "If this Gambit is selected, the Model ducks."),
         ("reaction", "Trigger: A Unit moves.\nCost: 1 point.\nProcess\n- The Unit ducks."),
         ("psychic", "Trigger: A Unit moves.\nFocus: One Model.\nProcess\n- The Unit sinks."),
-        ("special-rule", "A Model with this Special Rule is slow."),
+        ("special-rule", "Whoever has this Special Rule is slow."),
         ("wargear", "A Model with a mired gains 1 Wound."),
         ("core-rule", "Each Player rolls for mud."),
     ],

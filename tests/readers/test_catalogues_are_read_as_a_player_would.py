@@ -66,7 +66,9 @@ def test_a_unit_that_costs_more_in_another_army_has_both_prices():
 
 def test_a_unit_may_use_the_detachment_rules_that_name_its_keywords_or_none():
     rules = [
-        rule("Stomp", "Orks Walker units stomp (excluding Infantry)."),
+        rule(
+            "Stomp", "Orks Walker units stomp (excluding Infantry) and gain the Infantry keyword."
+        ),
         rule("Sing", "Each unit from your army sings, and a Walker hums."),
     ]
     reading = orks(

@@ -1,6 +1,6 @@
 import pytest
 
-from export_tables import TABLES, SITE, TABLES, WEAPON, listed, named, read
+from export_tables import SITE, TABLES, WEAPON, listed, named, read
 from ruledex_kb.model import Coverage, Kind, Price
 
 

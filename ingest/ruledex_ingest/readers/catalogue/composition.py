@@ -88,7 +88,7 @@ def _choices(library: Library, holder: Option, model: str, seen: set[Option]) ->
     lists = [one for one in offered if _is_shared_list(library, one)]
     free = [one for one in offered if one in lists or (one.type == "upgrade" and not one.least)]
     if free and not (len(free) == 1 and holder.least and holder.type == "group" and not lists):
-        heading = holder.name.rstrip(":. ") if holder.type == "group" else ""
+        heading = library.as_printed(holder.name).rstrip(":. ") if holder.type == "group" else ""
         if library.named("labels", heading) or heading == free[0].name:
             heading = ""
         label = ", ".join(filter(None, (model, heading)))

@@ -10,7 +10,9 @@ from ruledex_kb.model import Kind, LinkType, Record
 from ruledex_kb.normalise import name_key
 
 _LONGEST_KEYWORD = 6  # in words
-_EXCLUDED = re.compile(r"\(excluding [^()]*\)|\benemy [^.,]{0,60}?\b(?:unit|model)")
+_EXCLUDED = re.compile(
+    r"\(excluding [^()]*\)|\benemy [^.,]{0,60}?\b(?:unit|model)| the [^.,]{1,40} keywords?"
+)
 _ANY_UNIT = re.compile(r"(?:\b[a-z]{1,5}|Each|[.,]) (?:unit|model)s? from your army")
 _CAPITALISED = re.compile(r"\b[A-Z][\w’'‑-]*(?: (?:of |the |with ){0,2}[A-Z][\w’'‑-]*)*")
 
