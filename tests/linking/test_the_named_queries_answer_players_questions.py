@@ -32,6 +32,7 @@ ANSWERS = [
         "name",
         ["MORE SHOTS", "Shiny Hat", "TRY AGAIN"],
     ),
+    ("usable", {"unit": "seer", "detachment": "fast"}, "name", ["GO FAST", "TRY AGAIN"]),
     ("usable", {"unit": "seer", "detachment": "no such"}, "name", []),
     ("faqs", {"rule": "lethal hits"}, "bearing", ["about", "mentions"]),
     ("inflicts", {"status": "pinned"}, "name", ["Pinning (X)", "Spike gun", "Arc gun"]),

@@ -2,7 +2,7 @@
 -- Those of one detachment, or of all, with the core stratagems.
 -- It needs a source that lists them for each unit.
 -- @unit The unit, such as Captain.
--- @detachment? Only this detachment, such as Gladius Task Force.
+-- @detachment? Only this detachment, by its name or the start of it, such as Gladius.
 -- @game? Only this game, such as heresy3.
 
 with units as (
@@ -11,12 +11,16 @@ with units as (
     and (id = :unit or name = :unit collate nocase or key = replace(replace(replace(replace(replace(
         lower(:unit), '(x)', ''), ' ', ''), '-', ''), '''', ''), '’', ''))
 ),
-chosen as (
-    select id from entries
-    where :game in ('', game) and kind = 'detachment'
-    and (id = :detachment or name = :detachment collate nocase or key = replace(replace(replace(replace(replace(
-        lower(:detachment), '(x)', ''), ' ', ''), '-', ''), '''', ''), '’', ''))
+typed (key) as (
+    select replace(replace(replace(replace(lower(:detachment), ' ', ''), '-', ''), '''', ''), '’', '')
 ),
+fitting as (
+    select id, id = :detachment or name = :detachment collate nocase or e.key = typed.key as whole
+    from typed, entries e
+    where :game in ('', game) and kind = 'detachment' and (whole or instr(e.key, typed.key) = 1)
+    and game in (select game from entries where id in units)
+),
+chosen as (select id from fitting where whole = (select max(whole) from fitting)),
 usable as (
     select distinct l.target_id as id
     from links l cross join entries u on u.id = l.source_id
