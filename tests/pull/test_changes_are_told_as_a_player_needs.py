@@ -117,3 +117,7 @@ def test_a_diff_holds_both_texts(old, new):
     assert "".join(text for op, text in runs if op != "removed") == new
     kept = " ".join(text for op, text in runs if op != "added")
     assert wording_key(kept) == wording_key(old)
+
+
+def test_a_faction_answers_to_its_slang(changes):
+    assert changes("--faction", "greenskins").stdout == changes().stdout
