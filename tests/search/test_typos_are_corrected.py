@@ -46,3 +46,7 @@ def test_nonsense_finds_nothing(searcher):
 def test_near_names_are_suggested(searcher):
     assert searcher.suggest("tomb blaids")[0].name == "Tomb Blades"
     assert searcher.suggest("qzxwv") == []
+
+
+def test_near_names_are_not_padded_with_entries_that_mention_them(searcher):
+    assert {entry.name for entry in searcher.suggest("leathal hits")} == {"Lethal Hits"}

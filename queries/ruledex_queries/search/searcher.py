@@ -55,7 +55,7 @@ class Searcher:
         if len(query) > QUERY_CHARACTERS:
             return Results([], False, None, [f"A query can be {QUERY_CHARACTERS} characters long."])
         index = Index(self._db, game)
-        text, clauses, orders = self._parts(index, clean(query).translate(_STRAIGHT_QUOTES))
+        text, clauses, orders = self._parts(clean(query).translate(_STRAIGHT_QUOTES))
         for field, value in (("kind", kind), ("faction", faction)):
             if value:
                 clauses.append(Clause("filter", clean(value), field, ":"))
@@ -98,14 +98,14 @@ class Searcher:
         return [entry for entry in found if entry.kind != "keyword"] or found
 
     def suggest(self, name: str, game: str | None = None, limit: int = 5) -> list[Brief]:
-        """Entries with a name like this one, the nearest first."""
+        """Entries with a name like this one, the nearest first; else those that hold its words."""
         index, key = Index(self._db, game), name_key(clean(name[:QUERY_CHARACTERS]))
         match = self._match(index, name)
         match.correct()
         ranked = _ranked(match.scores(limit * _READ_FOR_EACH))
         near = [row.number for row in near_names(index, key, slips_allowed(key))]
-        numbers = [*(number for number in ranked if number in match.names), *near, *ranked]
-        return index.briefs(_folded(numbers, limit))
+        by_name = [*(number for number in ranked if number in match.names), *near]
+        return index.briefs(_folded(by_name or ranked, limit))
 
     def _match(self, index: Index, text: str) -> Match:
         return Match(index, clean(text[:QUERY_CHARACTERS]), own_aliases(self._aliases_file))
@@ -115,7 +115,7 @@ class Searcher:
         surest = max([Tier.SHORT, *(named.tier for named in names.values())])
         return index.briefs(sorted(number for number in names if names[number].tier == surest))
 
-    def _parts(self, index: Index, query: str) -> tuple[str, list[Clause], list[str]]:
+    def _parts(self, query: str) -> tuple[str, list[Clause], list[str]]:
         """The words to rank by, the clauses that must hold, and the orders asked for."""
         if not has_operators(query) or self._is_a_name(query):
             return query, [], []
