@@ -1,6 +1,7 @@
 import json
 
 from commands import ruledex
+from web.hosting import BREACHING, changed_copy
 
 
 def test_a_unit_has_its_stats_weapons_cost_and_source(starter_db):
@@ -57,3 +58,15 @@ def test_a_stale_entry_is_labelled_and_a_disagreement_shown(corpus_db):
         "show", "wh40k10ed/army-rule/imperial-knights/code-chivalric", "--db", corpus_db("merge")
     )
     assert "The sources disagree on its text" in disputed.stdout
+
+
+def test_a_summary_keeps_its_items(starter_db, tmp_path):
+    sql = "update entries set summary = '- Cuts plate.' || char(10) || '- On a high roll.'"
+    db = changed_copy(starter_db, tmp_path / "rules.db", sql)
+    assert "\n- Cuts plate.\n- On a high roll.\n" in ruledex("show", BREACHING, "--db", db).stdout
+
+
+def test_an_ability_on_a_units_card_says_what_its_wording_lacks(starter_db, tmp_path):
+    sql = "update entries set sort = 'ability', caveat = 'A table is lost.' where name = '{}'"
+    db = changed_copy(starter_db, tmp_path / "rules.db", sql.format("Phalanx Formation"))
+    assert "A table is lost." in ruledex("show", "phalanx warder squad", "--db", db).stdout

@@ -25,7 +25,11 @@ def card_lines(entry: Entry) -> Iterator[str]:
         yield from profile_lines(entry.profiles)
     if entry.summary:
         yield ""
-        yield from wrapped(f"In short: {entry.summary}", italic=True)
+        if "\n" in entry.summary:
+            yield styled("In short:", italic=True)
+            yield from wording_lines(entry.summary)
+        else:
+            yield from wrapped(f"In short: {entry.summary}", italic=True)
     if entry.text:
         yield ""
         yield from wording_lines(entry.text)

@@ -80,9 +80,11 @@ def _datasheet(db: sqlite3.Connection, unit: Entry) -> Iterator[str]:
         )
     for key, entry in listed.items():
         if entry.sort == "ability":
+            ability = load(db, key)
             yield ""
-            yield styled(entry.name, bold=True)
-            yield from wording_lines(load(db, key).text)
+            yield styled(ability.name, bold=True)
+            yield from wrapped(ability.caveat or "", fg="yellow")
+            yield from wording_lines(ability.text)
 
 
 def _lists(db: sqlite3.Connection, entry: Entry) -> Iterator[str]:
