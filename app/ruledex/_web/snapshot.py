@@ -22,6 +22,7 @@ G = TypeVar("G", bound=str | None)
 Stamp = tuple[tuple[int, int, int] | None, ...]
 
 _SQL_CONNECTIONS = 3
+_SHEET_CONNECTIONS = 3  # a list at the size limits takes seconds, and others must get past it
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -81,7 +82,7 @@ class Snapshot:
             return db
 
         self.db = connect()
-        self.sheet_pool = Pool([connect()])
+        self.sheet_pool = Pool([connect() for _ in range(_SHEET_CONNECTIONS)])
         self.sql_pool = Pool([connect() for _ in range(_SQL_CONNECTIONS)])
         self.games = browse.games(self.db)
         self.credit = credit(self.db)

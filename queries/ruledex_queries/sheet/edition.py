@@ -6,6 +6,7 @@ import sqlite3
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.games import game_data, known_games
 from ruledex_kb.normalise import name_key
+from ruledex_queries import browse
 from ruledex_queries.games import check_game
 from ruledex_queries.sheet.army import Army
 from ruledex_queries.sheet.library import Library
@@ -81,8 +82,7 @@ def _fit(army: Army) -> tuple[int, int]:
 def _known_mode(db: sqlite3.Connection, mode: str | None) -> str | None:
     if not mode:
         return None
-    query = "select distinct mode from entries where mode is not null order by mode"
-    modes: dict[str, str] = {name_key(name): name for (name,) in db.execute(query)}
+    modes = {name_key(name): name for name in browse.modes(db, None)}
     if name_key(mode) not in modes:
         held = f"It has {', '.join(modes.values())}." if modes else "It has none."
         raise RuledexError(f"The database has no game mode called {mode!r}. {held}")

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key
 from ruledex_queries.briefs import BRIEF_COLUMNS, Brief
+from ruledex_queries.cards import cards
 from ruledex_queries.entries import Entry, load
-from ruledex_queries.references import Reference, outgoing
+from ruledex_queries.references import Reference
 from ruledex_queries.sheet.datasheet import Datasheet
 from ruledex_queries.sheet.lists.vocabulary import pattern
 from ruledex_queries.sheet.names import Names
@@ -46,7 +47,9 @@ class Library:
         self.sub_factions = cache(self._sub_factions)
         self.is_sub_faction = cache(self._is_sub_faction)
         self.is_offered = cache(self._is_offered)
-        self._outgoing = cache(lambda entry_id: outgoing(db, entry_id))
+        self.stratagems = cache(self._stratagems)
+        self.units_by_text: dict[str, list[Brief]] = {}
+        self._outgoing = cache(lambda entry_id: cards(db, [entry_id])[entry_id].references)
 
     def select(self, condition: str, *values: object) -> list[Brief]:
         query = f"""
@@ -70,6 +73,14 @@ class Library:
         """The rules that a unit has, and that no source defines."""
         query = "select name from unresolved where source_id = ? and type = 'has' order by rowid"
         return [name for (name,) in self.db.execute(query, (unit.id,))]
+
+    def _stratagems(self, unit: Brief) -> set[str]:
+        """The ids of those that the sources say it may use."""
+        query = """
+            select e.id from links l cross join entries e on e.id = l.target_id
+            where l.source_id = ? and l.type = 'may_use' and l.span_start is null
+                and e.kind = 'stratagem'"""
+        return {entry_id for (entry_id,) in self.db.execute(query, (unit.id,))}
 
     def _sub_factions(self, unit: Brief) -> list[str]:
         found = (self.spellings.get(name_key(name)) for name in self.datasheet(unit).keywords)

@@ -62,13 +62,6 @@ def _users(army: Army, stratagem: Brief) -> list[Brief] | None:
     query = "select 1 from links where target_id = ? and type = 'may_use' limit 1"
     if not army.units or not library.db.execute(query, (stratagem.id,)).fetchone():
         return None
-    users = []
-    for unit in army.units:
-        usable = {
-            x.entry.id for x in library.links(unit.id, "may_use") if x.entry.kind == "stratagem"
-        }
-        if not usable:
-            return None
-        if stratagem.id in usable:
-            users.append(unit)
-    return users
+    if not all(map(library.stratagems, army.units)):
+        return None
+    return [unit for unit in army.units if stratagem.id in library.stratagems(unit)]

@@ -18,6 +18,12 @@ _LONGEST_FACTION = 4  # words
 
 def units_called(library: Library, text: str) -> list[Brief]:
     """The units that answer to a name, with or without a faction's name or a mark before it."""
+    if text not in library.units_by_text:  # each line is asked about several times
+        library.units_by_text[text] = _units_called(library, text)
+    return library.units_by_text[text]
+
+
+def _units_called(library: Library, text: str) -> list[Brief]:
     units = library.names("unit")
     name = without_count(text)
     plain = pattern(library.game, "tags").sub("", name)
