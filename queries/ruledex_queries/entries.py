@@ -4,7 +4,6 @@ import json
 import sqlite3
 from dataclasses import dataclass
 
-from ruledex_kb.normalise import name_key
 from ruledex_queries.briefs import BRIEF_FIELDS, Brief
 
 
@@ -67,11 +66,6 @@ class Entry(Brief):
     aliases: list[str]
     citations: list[Citation]  # the source of the current wording first
     versions: list[Version]
-
-    def profile_title(self, profile: Profile) -> str:
-        """A stat line's name for a table of several weapons, where a firing mode is not enough."""
-        whole = name_key(self.name) in name_key(profile.name)
-        return profile.name if whole else f"{self.name} – {profile.name}"
 
 
 def load(db: sqlite3.Connection, entry_id: str) -> Entry:

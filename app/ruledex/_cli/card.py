@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ruledex._cli.output import headline, styled, table, width
-from ruledex._sheets.tables import stat_tables
+from ruledex._profiles import LIST_COLUMNS, stat_tables
 from ruledex_kb.wording import lines
 from ruledex_queries.entries import Entry, Profile
-
-_LIST_COLUMNS = ("Keywords", "Special Rules", "Traits")
 
 
 def card_lines(entry: Entry) -> Iterator[str]:
@@ -42,13 +40,13 @@ def card_lines(entry: Entry) -> Iterator[str]:
 def profile_lines(profiles: list[Profile]) -> Iterator[str]:
     """Stat tables. Where one is too wide, each row's lists of rules go on a line below it."""
     for columns, members in stat_tables(profiles):
-        heads = sorted(columns, key=lambda head: head in _LIST_COLUMNS)
+        heads = sorted(columns, key=lambda head: head in LIST_COLUMNS)
         rows = [[one.name, *(one.stats.get(head, "") for head in heads)] for one in members]
         aligned = table(["", *heads], rows)
         if max(map(len, aligned)) <= width():
             yield from aligned
             continue
-        numbers = 1 + sum(head not in _LIST_COLUMNS for head in heads)
+        numbers = 1 + sum(head not in LIST_COLUMNS for head in heads)
         head, *narrow = table(["", *heads][:numbers], [row[:numbers] for row in rows])
         yield head
         for line, row in zip(narrow, rows, strict=True):

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
@@ -13,9 +12,11 @@ from ruledex._cli.completion import complete_name
 from ruledex._cli.options import connect, db_option, game_option, json_option
 from ruledex._cli.output import headline, note, say, say_json, styled
 from ruledex._lookup import resolve
+from ruledex._profiles import titled_profiles
+from ruledex._wording_html import filled
 from ruledex_queries.briefs import namesakes
 from ruledex_queries.credit import credit, is_starter
-from ruledex_queries.entries import Entry, Profile, Version, load
+from ruledex_queries.entries import Entry, Version, load
 from ruledex_queries.references import INCOMING_LABELS, OUTGOING_LABELS, incoming, outgoing
 
 _MOST_LISTED = 30
@@ -37,7 +38,7 @@ def command(name: tuple[str, ...], db: Path | None, game: str | None, as_json: b
     base = connect(db, game)
     entry = load(base, resolve(base, " ".join(name), game).id)
     if as_json:
-        say_json(asdict(entry))
+        say_json(entry)
     else:
         say("\n".join(_page(base, entry)))
     note(credit(base))
@@ -75,9 +76,7 @@ def _datasheet(db: sqlite3.Connection, unit: Entry) -> Iterator[str]:
     weapons = [load(db, key) for key, entry in listed.items() if entry.kind == "weapon"]
     for _, alike in groupby(sorted(weapons, key=lambda w: w.sort != "ranged"), lambda w: w.sort):
         yield ""
-        yield from profile_lines(
-            [Profile(w.profile_title(p), p.stats) for w in alike for p in w.profiles]
-        )
+        yield from profile_lines([line for weapon in alike for line in titled_profiles(weapon)])
     for key, entry in listed.items():
         if entry.sort == "ability":
             ability = load(db, key)
@@ -93,10 +92,9 @@ def _lists(db: sqlite3.Connection, entry: Entry) -> Iterator[str]:
     for link in outgoing(db, entry.id):
         if link.type not in ("may_use", "mentions") and entry.kind != "weapon":
             label = "Keywords" if link.entry.kind == "keyword" else OUTGOING_LABELS[link.type]
-            name = link.entry.name.removesuffix(" (X)") if link.parameter else link.entry.name
-            value = f" ({link.parameter})" if link.parameter else ""
+            name = filled(link.entry.name, link.parameter)
             flags = f" [{link.entry.status}]" * (link.entry.status != entry.status)
-            lists.setdefault(label, {})[f"{name}{value}{flags}"] = None
+            lists.setdefault(label, {})[f"{name}{flags}"] = None
     held = ("has",) if entry.kind == "keyword" else ()
     for type in ("leads", "belongs_to", "about", *held):
         for link in incoming(db, entry.id, type=type):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
+from ruledex._profiles import LIST_COLUMNS, stat_tables
 from ruledex._sheets.outline import Block, Part, Pointers, Remark, Stats, outline
-from ruledex._sheets.tables import stat_tables
 from ruledex._wording_html import wording_html
 from ruledex_kb.normalise import name_key, printable, slug
 from ruledex_kb.parameters import split_names, split_parameter
@@ -14,8 +14,6 @@ from ruledex_queries.sheet import Sheet
 
 # The page's one `<style>` element holds exactly this, so a server can allow it by its hash.
 STYLE = Path(__file__).with_name("sheet.css").read_text(encoding="utf-8")
-# Cells that list rules. They stand under the weapon's name, so that a phone has room for the rest.
-_LISTS = ("Keywords", "Special Rules", "Traits")
 _MOST_COLUMNS = 8  # with more, a phone puts each name on a line of its own
 
 
@@ -94,11 +92,13 @@ class _Page:
         return wording_html(block.text, lambda start, end: escape(block.text[start:end]), level)
 
     def _table(self, heads: list[str], rows: list[Profile]) -> str:
-        columns = [head for head in heads if head not in _LISTS]
+        columns = [head for head in heads if head not in LIST_COLUMNS]
         html = ["<thead><tr><td></td>", *(f"<th>{escape(head)}</th>" for head in columns)]
         html.append("</tr></thead><tbody>")
         for row in rows:
-            listed = [x for head in _LISTS for x in self._listed(head, row.stats.get(head, ""))]
+            listed = [
+                x for head in LIST_COLUMNS for x in self._listed(head, row.stats.get(head, ""))
+            ]
             rules = f"<small>{', '.join(listed)}</small>" if listed else ""
             html.append(f'<tr><th scope="row">{escape(row.name)}{rules}</th>')
             html += (f"<td>{escape(row.stats.get(head, ''))}</td>" for head in columns)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ruledex._profiles import stat_tables
 from ruledex._sheets.outline import Block, Part, Pointers, Remark, Stats, outline
-from ruledex._sheets.tables import stat_tables
 from ruledex_kb.wording import Line, lines
 from ruledex_queries.sheet import Sheet
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ruledex._profiles import titled_profiles
 from ruledex._wording_html import filled
 from ruledex_kb.normalise import name_key
 from ruledex_queries.briefs import Brief
@@ -152,12 +153,8 @@ def _printed(rule: Named) -> str:
 
 
 def _modes(weapon: Entry) -> Iterator[Profile]:
-    """Each stat line, under the weapon's name as well as its firing mode's."""
     flags = "".join(f" [{flag}]" for flag in weapon.flags if flag != "Legends")
-    for profile in weapon.profiles:
-        named = name_key(profile.name).startswith(name_key(weapon.name))
-        name = profile.name if named else f"{weapon.name} – {profile.name}"
-        yield Profile(name + flags, profile.stats)
+    return (Profile(line.name + flags, line.stats) for line in titled_profiles(weapon))
 
 
 def _copies(unit: Unit) -> Iterator[Remark]:

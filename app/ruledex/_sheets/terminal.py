@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ruledex._cli.card import profile_lines, wording_lines, wrapped
 from ruledex._cli.output import styled, width
+from ruledex._profiles import stat_tables
 from ruledex._sheets.outline import Block, Part, Pointers, Remark, Stats, outline
-from ruledex._sheets.tables import stat_tables
 from ruledex_queries.sheet import Sheet
 
 _TONES: dict[str, dict[str, object]] = {

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ruledex._profiles import LIST_COLUMNS
 from ruledex_queries.cards import Card
 from ruledex_queries.references import Reference
-
-# These columns hold lists of names, which stand under the weapon's own so that a phone fits them.
-_LISTS = ("Keywords", "Special Rules", "Traits")
 
 
 class Row(NamedTuple):
@@ -26,8 +24,12 @@ def weapon_rows(
     for card, reference in weapons:
         optional = reference is not None and reference.type == "may_take"
         for profile in card.profiles:
-            stats = {head: value for head, value in profile.stats.items() if head not in _LISTS}
-            lists = [(head, profile.stats[head]) for head in _LISTS if profile.stats.get(head)]
+            stats = {
+                head: value for head, value in profile.stats.items() if head not in LIST_COLUMNS
+            }
+            lists = [
+                (head, profile.stats[head]) for head in LIST_COLUMNS if profile.stats.get(head)
+            ]
             row = Row(card, _mode(card.name, profile.name), optional, list(stats.values()), lists)
             tables.setdefault(tuple(stats), []).append(row)
     return tables.items()
