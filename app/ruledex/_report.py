@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from ruledex._cli.output import counted
 from ruledex_kb.database import read_meta
 
 _MOST_WARNINGS = 8
@@ -16,12 +17,12 @@ def report_lines(db: sqlite3.Connection) -> list[str]:
     entries = _count(db, "entries")
     records = int(read_meta(db, "records") or 0)
     lines = [
-        f"Read {_counted(records, 'record')} from {_counted(_count(db, 'sources'), 'source')}.",
+        f"Read {counted(records, 'record')} from {counted(_count(db, 'sources'), 'source')}.",
         f"Merged them into {entries:,} entries:",
     ]
     per_game: dict[str, list[str]] = {}
     for game, kind, count in db.execute("select game, kind, count(*) from entries group by 1, 2"):
-        per_game.setdefault(game, []).append(_counted(count, "FAQ" if kind == "faq" else kind))
+        per_game.setdefault(game, []).append(counted(count, "FAQ" if kind == "faq" else kind))
     lines += [f"  {game}: {', '.join(counts)}" for game, counts in per_game.items()]
     disputed = _count(db, "(select distinct entry_id from versions)")
     if disputed:
@@ -40,10 +41,6 @@ def report_lines(db: sqlite3.Connection) -> list[str]:
     skipped = _count(db, "report where level = 'skipped'")
     pointer = " `ruledex query report` has the whole report." * (_count(db, "report") > shown)
     return [*lines, f"Records and files skipped: {skipped:,}.{pointer}"]
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _count(db: sqlite3.Connection, rows: str) -> int:

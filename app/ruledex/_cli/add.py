@@ -7,7 +7,7 @@ import click
 
 from ruledex._building import build_database
 from ruledex._cli.options import db_option
-from ruledex._cli.output import note
+from ruledex._cli.output import counted, note
 from ruledex._cli.pull import accept_option, delay_option
 from ruledex._home import default_database, raw_folder
 from ruledex_ingest.fetching.client import Client
@@ -46,7 +46,7 @@ def _add_files(raw: Path, batch: Batch) -> None:
     for notice in batch.left_out:
         note(f"Not added: {notice.file}: {notice.message}")
     added = add_batch(raw, batch)
-    files = f"{added.new} file{'s' * (added.new != 1)}"
+    files = counted(added.new, "file")
     note(f"Added {files} to {added.folder}." if added.new else f"Already in {added.folder}.")
     if added.beside:
         note(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ruledex._cli.change_values import difference
-from ruledex._cli.output import styled, table, width
+from ruledex._cli.output import counted, flag_labels, styled, table, width
 from ruledex_queries.changes import Change
 
 _WHOLE_GAME = "Core and shared rules"
@@ -34,7 +34,7 @@ def report(found: Sequence[Change]) -> Iterator[str]:
 
 def summary(found: Sequence[Change]) -> Iterator[str]:
     """What a pull changed: all of it if that is short, else counts for each faction."""
-    yield from (f"{len(found):,} change{'s' * (len(found) != 1)}:", "")
+    yield from (f"{counted(len(found), 'change')}:", "")
     if len(found) <= _MOST_SPELLED_OUT:
         yield from report(found)
         return
@@ -59,7 +59,7 @@ def _entry_lines(found: list[Change], name_publisher: bool) -> Iterator[str]:
     about = " · ".join(filter(None, (entry.what, shared_note or found[0].detachment or qualifier)))
     flags = [flag for flag in entry.flags if flag not in [event.change for event in events]]
     parts = [styled(entry.name, bold=True), styled(about, dim=True)]
-    parts += [styled(f"[{flag}]", fg="yellow") for flag in flags]
+    parts += flag_labels(flags)
     for event in events:
         by = f" in {event.publisher}" if name_publisher else ""
         parts.append(styled(event.change.upper() + by, fg=_COLOURS.get(event.change)))

@@ -17,6 +17,12 @@ db_option = click.option(
 )
 game_option = click.option("--game", metavar="GAME", help="Only this game, such as heresy3.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+
+
+def check_one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
 
 
 def connect(chosen: Path | None, game: str | None = None) -> sqlite3.Connection:

@@ -57,10 +57,18 @@ def width() -> int:
         return WIDEST_PROSE
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def flag_labels(flags: Iterable[str]) -> list[str]:
+    return [styled(f"[{flag}]", fg="yellow") for flag in flags]
+
+
 def headline(entry: "Brief") -> str:
     """An entry on one line: its name, and all that tells it from others."""
     facts = " · ".join(filter(None, (entry.what, entry.qualifier or entry.faction, entry.game)))
-    flags = [styled(f"[{flag}]", fg="yellow") for flag in entry.flags]
+    flags = flag_labels(entry.flags)
     return "  ".join([styled(entry.name, bold=True), styled(facts, dim=True), *flags])
 
 

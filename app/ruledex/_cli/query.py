@@ -8,7 +8,14 @@ from typing import Any
 import click
 
 from ruledex._cli import output
-from ruledex._cli.options import connect, db_option, game_option, json_option
+from ruledex._cli.options import (
+    check_one_format,
+    connect,
+    csv_option,
+    db_option,
+    game_option,
+    json_option,
+)
 from ruledex._errors import AmbiguousNameError
 from ruledex._lookup import resolve
 from ruledex_kb.errors import RuledexError
@@ -26,7 +33,7 @@ _BY_NAME_ONLY = ("faction", "mode", "game")
 @click.argument("values", nargs=-1, metavar="[VALUE | PARAMETER=VALUE]...")
 @game_option
 @json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@csv_option
 @db_option
 def command(
     name: str | None,
@@ -40,8 +47,7 @@ def command(
 
     Give its parameters in order, or by name: `ruledex query grants "lethal hits" faction=orks`.
     """
-    if as_json and as_csv:
-        raise click.UsageError("Give --json or --csv, not both.")
+    check_one_format(as_json, as_csv)
     if name is None:
         _list(as_json, as_csv)
         return

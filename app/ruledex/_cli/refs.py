@@ -8,7 +8,14 @@ import click
 
 from ruledex._cli import output
 from ruledex._cli.completion import complete_name
-from ruledex._cli.options import connect, db_option, game_option, json_option
+from ruledex._cli.options import (
+    check_one_format,
+    connect,
+    csv_option,
+    db_option,
+    game_option,
+    json_option,
+)
 from ruledex._lookup import resolve
 from ruledex_kb.errors import RuledexError
 from ruledex_kb.limits import TREE_DEPTH
@@ -43,7 +50,7 @@ _CSV_FIELDS = ("id", "name", "kind", "faction", "game")
 @click.option("--all", "show_all", is_flag=True, help="List every reference, however many.")
 @game_option
 @json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@csv_option
 @db_option
 def command(
     name: tuple[str, ...],
@@ -57,8 +64,7 @@ def command(
     **filters: str | None,
 ) -> None:
     """Show what an entry refers to, and what refers to it."""
-    if as_json and as_csv:
-        raise click.UsageError("Give --json or --csv, not both.")
+    check_one_format(as_json, as_csv)
     if depth and direction == "in":
         raise click.UsageError("--depth follows outgoing references only.")
     connection = connect(db, game)
@@ -107,7 +113,7 @@ def _line(reference: Reference, verb: str = "") -> str:
     entry = reference.entry
     value = reference.parameter and f"X = {reference.parameter}"
     facts = (verb, value, reference.context, entry.what, entry.qualifier or entry.faction)
-    flags = [output.styled(f"[{flag}]", fg="yellow") for flag in entry.flags]
+    flags = output.flag_labels(entry.flags)
     about = output.styled(" · ".join(filter(None, facts)), dim=True)
     return "  ".join((output.styled(entry.name), about, *flags))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ruledex._cli.card import profile_lines, wording_lines, wrapped
-from ruledex._cli.output import styled, width
+from ruledex._cli.output import flag_labels, styled, width
 from ruledex._profiles import stat_tables
 from ruledex._sheets.outline import Block, Part, Pointers, Remark, Stats, outline
 from ruledex_queries.sheet import Sheet
@@ -27,7 +27,7 @@ def _part(part: Part, level: int) -> Iterator[str]:
     if level == 1:
         yield styled(f"{part.heading.upper()} ".ljust(width(), "="), bold=True)
     elif part.heading:
-        flags = [styled(f"[{flag}]", fg="yellow") for flag in part.flags]
+        flags = flag_labels(part.flags)
         aside = [styled(part.aside, dim=True)] if part.aside else []
         yield "  ".join([styled(part.heading, bold=True), *aside, *flags])
         if level == 2 and (part.entry is None or part.entry.kind == "unit"):
