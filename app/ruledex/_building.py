@@ -1,9 +1,10 @@
 """Running a build for a person: which files, one build at a time, progress and the report."""
 
+import re
 import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import ruledex_starter
@@ -14,11 +15,15 @@ from ruledex._report import errors_in, report_lines
 from ruledex_ingest.documents import Input
 from ruledex_ingest.fingerprint import Fingerprints
 from ruledex_ingest.inputs import check_paths, find_inputs
+from ruledex_ingest.locks import held
 from ruledex_ingest.raw import stored_inputs
 from ruledex_ingest.raw.layout import MARKER
 from ruledex_kb.database import check_replaceable, open_database, read_meta
 from ruledex_kb.errors import RuledexError
+from ruledex_kb.games import known_games
 from ruledex_kb.model import Notice
+
+_GAME_NAME = re.compile("[a-z0-9][a-z0-9-]*")
 
 
 def build_database(
@@ -31,6 +36,12 @@ def build_database(
 ) -> None:
     """Build from these paths; with none, from the data folder, or else the starter pages."""
     check_paths(paths)
+    if game is not None and game not in known_games():
+        if not _GAME_NAME.fullmatch(game):
+            raise RuledexError(
+                f"{game!r} cannot name a game: use lower-case letters, digits and -."
+            )
+        note(f"{game} is not one of {', '.join(known_games())}, so it becomes a game of its own.")
     with _only_build(target):
         notices: list[Notice] = []
         inputs = _inputs(paths, target, notices)
@@ -83,22 +94,14 @@ def _is_up_to_date(target: Path, fingerprint: str, *, strict: bool) -> bool:
 @contextmanager
 def _only_build(target: Path) -> Iterator[None]:
     """A second build of one file waits for the first, then starts from what is there by then."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(target.with_name(f".{target.name}.lock"))
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
         try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            note(f"Waiting for another build of {target.name} to end.")
-            lock.acquire()
-    except OSError as error:
-        raise RuledexError(
-            f"{target.parent}: cannot be written to ({error.strerror}). "
-            "Choose another place with --db or RULEDEX_HOME."
-        ) from error
-    try:
+            lock = target.with_name(f".{target.name}.lock")
+            waiting = f"Waiting for another build of {target.name} to end."
+            stack.enter_context(held(lock, lambda: note(waiting)))
+        except OSError as error:
+            raise RuledexError(
+                f"{target.parent}: cannot be written to ({error.strerror}). "
+                "Choose another place with --db or RULEDEX_HOME."
+            ) from error
         yield
-    finally:
-        lock.release()

@@ -36,11 +36,8 @@ def map_in_halves(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     try:
         ours = list(map(function, items[::2]))
         try:
-            theirs = receiver.recv()
-        except (
-            EOFError,
-            OSError,
-        ):  # the fork failed: doing its part here gives the result or cause
+            theirs: list[R] = receiver.recv()
+        except (EOFError, OSError):  # it failed: doing its part here gives the result or the cause
             theirs = list(map(function, items[1::2]))
     finally:
         receiver.close()

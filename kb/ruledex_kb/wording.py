@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 _ITEM = re.compile(r"( *)- ")
 _LABEL = re.compile(r"[A-Z][\w’'-]*(?: [\w’'-]+){0,2}:(?= )")
+_STEP = re.compile(r"\d+\. ")
 _LONGEST_HEADING = 60
 
 
@@ -43,5 +44,7 @@ def _label(line: str) -> str:
 
 def _is_heading(line: str) -> bool:
     if not line or len(line) > _LONGEST_HEADING or line[-1] in ".:;,?’”":
+        return False
+    if _STEP.match(line):
         return False
     return line.isupper() or (line[0].isupper() and ":" not in line and not line[-1].isdigit())

@@ -94,3 +94,11 @@ def test_archives_and_a_saved_pages_assets_give_what_the_plain_file_gives(build_
         {"club.html.gz": gzip.compress(page.encode())},
     ):
         assert select(build_files(files), query) == plain
+
+
+def test_a_game_name_must_fit_in_an_id_and_a_doubtful_one_is_pointed_out(tmp_path):
+    build = ("build", *STARTER, "--db", tmp_path / "rules.db", "--game")
+    run = ruledex(*build, "../Heresy")
+    assert run.returncode == 1 and "cannot name a game" in run.stderr
+    said = ruledex(*build, "heresy").stderr
+    assert "becomes a game of its own" in said and "looks like a page of heresy3" in said

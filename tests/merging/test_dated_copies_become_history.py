@@ -78,3 +78,12 @@ def test_a_page_that_lost_most_of_itself_removes_nothing():
     result = merge(copies(many, [rule("Rule 0", f"{GLOW} Add 0.")], form=Form.HTML))
     assert {entry.status for entry in result.entries} == {Status.CURRENT}
     assert "none is marked removed" in result.notices[0].message
+
+
+def test_a_shared_weapon_tells_whose_copy_changed_on_which_day():
+    def army(lads, lasses):
+        return [*armed("Lads", {"Club": lads}), *armed("Lasses", {"Club": lasses})]
+
+    entries = merged(*copies(army("4", "4"), army("5", "4"), army("5", "5")))
+    changes = entries["wh40k10ed/melee-weapon/orks/club"].changes
+    assert [(c.date, c.note) for c in changes] == [("2026-02-01", "Lads"), ("2026-03-01", "Lasses")]

@@ -125,3 +125,12 @@ def test_a_source_says_nothing_of_the_inside_of_a_detachment_that_it_lacks():
     page = reading(rule("Glow"), form=Form.HTML, covers={Coverage("Orks", Kind.STRATAGEM)})
     entries = merged(reading(trick, form=Form.HTML, date="", series="unit"), page)
     assert entries["wh40k10ed/stratagem/orks/new-mob/trick"].status == Status.CURRENT
+
+
+def test_a_keyword_that_a_newer_export_dropped_does_not_come_back_from_an_older_page():
+    def lads(*keywords):
+        return unit("Lads", refs=[Ref(LinkType.HAS, word, Kind.KEYWORD) for word in keywords])
+
+    page = reading(lads("Infantry", "Fly"), form=Form.HTML, date="2025-01-01")
+    refs = merged(page, reading(lads("Infantry")))["wh40k10ed/unit/orks/lads"].record.refs
+    assert [ref.name for ref in refs if ref.kind == Kind.KEYWORD] == ["Infantry"]

@@ -34,6 +34,13 @@ def test_a_word_that_changes_the_rule_is_never_a_slip(word, other):
     assert not same_wording(text, text.replace(word, other))
 
 
+@pytest.mark.parametrize(
+    ("word", "other"), [("increased", "decreased"), ("including", "excluding"), ("four", "your")]
+)
+def test_opposites_that_look_alike_are_never_one(word, other):
+    assert not same_wording(RULE.format(1, word), RULE.format(1, other))
+
+
 @given(st.integers(0, 999), st.integers(0, 999), st.sampled_from(["{}", "{}+", "D{}", '{}"']))
 def test_texts_that_differ_in_a_number_are_never_one(a, b, form):
     first, second = (RULE.format(form.format(n), "melee") for n in (a, b))

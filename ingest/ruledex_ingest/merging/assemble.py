@@ -147,11 +147,15 @@ def _changes(members: list[Chosen], status: Status) -> list[Change]:
             continue
         what = change.change, change.field, text_key(change.old or ""), text_key(change.new or "")
         key: tuple[object, ...] = (*what, change.date)
-        if last.get(change.field, ())[:-1] == what:
-            key = last[change.field]  # another source, catching up
+        before = last.get(change.field, ())
+        if before[:-1] == what and whose[before][0].source.series != change.source.series:
+            key = before  # another source, catching up
         last[change.field] = key
         whose.setdefault(key, (change, []))[1].append(claim.record.owner)
-    return [change._replace(note=some_of(owners)) for change, owners in whose.values()]
+    return [
+        change._replace(note=", ".join(sorted(set(filter(None, owners)))))
+        for change, owners in whose.values()
+    ]
 
 
 def _is_news(change: Change, claim: Claim, claims: list[Claim], status: Status) -> bool:

@@ -14,8 +14,8 @@ _WORDS_FOR_EACH_SLIP = 25
 _LONGEST_COMPARED = 5_000  # words; the comparison is quadratic
 # One letter turns these into each other or into a common word, and the rule changes with them.
 _NEVER_A_SLIP = re.compile(
-    "no|not|non|nor|can|cant|may|must|all|any|and|or|one|two|six|ten|less|more|most|once|only"
-    "|bs|ws|ap|cp|vp|oc|ld|wp|cl|in"
+    "no|not|non|nor|can|cant|may|must|all|any|and|or|less|more|most|once|only"
+    "|one|two|three|four|five|six|seven|eight|nine|ten|bs|ws|ap|cp|vp|oc|ld|wp|cl|in"
 )
 _FILLERS = frozenset({"a", "an", "the"})
 _BLANK_CELLS = frozenset({"", "na", "none"})
@@ -142,14 +142,13 @@ def _is_slip(ours: list[str], theirs: list[str]) -> bool:
     a, b = "".join(ours), "".join(theirs)
     if not (a + b).isalpha() or any(map(_NEVER_A_SLIP.fullmatch, ours + theirs)):
         return False
-    # Two more letters are usually a prefix that turns the meaning round.
     shorter = min(len(a), len(b))
-    jumbled = (
-        shorter > 3 and (Counter(a) - Counter(b)).total() + (Counter(b) - Counter(a)).total() < 2
-    )
-    return jumbled or (
-        shorter > 1 and abs(len(a) - len(b)) < 2 and near_spelling(a, b, 1 + (shorter > 8))
-    )
+    if shorter < 2 or abs(len(a) - len(b)) > 1:
+        return False
+    if a[:2] != b[:2]:  # two other letters at the start turn "increased" into "decreased"
+        return near_spelling(a, b, 1)
+    stray = (Counter(a) - Counter(b)) + (Counter(b) - Counter(a))
+    return (shorter > 3 and stray.total() < 2) or near_spelling(a, b, 1 + (shorter > 8))
 
 
 @lru_cache(maxsize=4096)

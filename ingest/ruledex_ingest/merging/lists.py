@@ -22,17 +22,29 @@ class Lists:
         refs: dict[Ref, None] = {}
         for chosen in members:
             claims = [claim for claim in chosen.thing.living() if claim.record.refs]
-            if chosen.thing.status != status or not claims:
-                continue
-            tabled = any(claim.source.form == Form.EXPORT for claim in claims)
-            listed = self._refs(claims[0], tabled)
-            for claim in claims[1:]:
-                known = {subject for ref in listed for subject in _subjects(ref)}
-                listed += [
-                    ref for ref in self._refs(claim, tabled) if known.isdisjoint(_subjects(ref))
-                ]
-            refs.update(dict.fromkeys(listed))
+            if claims and chosen.thing.status == status:
+                refs.update(dict.fromkeys(self._united(claims)))
         return [ref for ref in refs if status != Status.CURRENT or ref.key not in self._gone]
+
+    def _united(self, claims: list[Claim]) -> list[Ref]:
+        """An older source adds nothing to a list that a newer export or page gives in full."""
+        tabled = any(claim.source.form == Form.EXPORT for claim in claims)
+        listed = self._refs(claims[0], tabled)
+        for number, claim in enumerate(claims[1:], 1):
+            known = {subject for ref in listed for subject in _subjects(ref)}
+            settled = {
+                (ref.type, ref.kind)
+                for newer in claims[:number]
+                if _lists_in_full(newer) and newer.source.as_of > claim.source.as_of
+                for ref in newer.record.refs
+                if ref.type not in _WARGEAR
+            }
+            listed += [
+                ref
+                for ref in self._refs(claim, tabled)
+                if (ref.type, ref.kind) not in settled and known.isdisjoint(_subjects(ref))
+            ]
+        return listed
 
     def _refs(self, claim: Claim, tabled: bool) -> list[Ref]:
         """`tabled` if the export says what the unit may use, which a catalogue can only infer.
@@ -51,6 +63,11 @@ class Lists:
         if tabled and claim.source.form == Form.CATALOGUE:
             return [r for r in found if r.type != LinkType.MAY_USE or r.key not in self._exported]
         return found
+
+
+def _lists_in_full(claim: Claim) -> bool:
+    whole = not (claim.reading.partial or claim.record.tooltip)
+    return whole and claim.source.form in (Form.EXPORT, Form.HTML)
 
 
 def _subjects(ref: Ref) -> tuple[object, ...]:

@@ -23,6 +23,7 @@ def read_page(page: Page, document: Document, game: str | None) -> Reading:
         raise RuledexError(f"{document.name}: this is a web site's error page, not rules")
     page.url = (page.url or document.url).partition("#")[0]
     publisher, found = origin.identify(page)
+    overridden = bool(game and found and game != found and publisher is not Publisher.OTHER)
     game = game or found
     if publisher is Publisher.WAHAPEDIA and origin.is_older_edition(page, game):
         raise RuledexError(f"{document.name}: this page holds the rules of an older edition")
@@ -37,6 +38,9 @@ def read_page(page: Page, document: Document, game: str | None) -> Reading:
         url=page.url,
     )
     notices = content.notices + _unplaced_warning(document.name, content.records)
+    if overridden:
+        why = f"it looks like a page of {found}, and was read as {game} because of --game"
+        notices.append(Notice(document.name, "warning", why))
     return Reading(source, content.records, notices, content.covers)
 
 

@@ -3,11 +3,10 @@
 import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from ruledex_ingest.locks import held
 from ruledex_ingest.raw.layout import FORMAT, MARKER, WORK, check_format
 from ruledex_kb.errors import RuledexError
 
@@ -17,23 +16,16 @@ _HALF_WRITTEN = ".part"
 
 @contextmanager
 def locked(folder: Path, tell: Callable[[str], None]) -> Iterator[None]:
-    """Become the folder's only writer. The system frees the lock of a run that is killed."""
+    """Become the folder's only writer."""
     check_format(folder)
-    lock = FileLock(folder / WORK / "lock")
-    with explained(folder):
-        (folder / WORK).mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            tell(f"Waiting for another ruledex that is writing to {folder}.")
-            lock.acquire()
-    try:
+    waiting = f"Waiting for another ruledex that is writing to {folder}."
+    with ExitStack() as stack:
+        with explained(folder):
+            stack.enter_context(held(folder / WORK / "lock", lambda: tell(waiting)))
         check_format(folder)
         if not (folder / MARKER).exists():
             write_json(folder / MARKER, {"format": FORMAT})
         yield
-    finally:
-        lock.release()
 
 
 @contextmanager
