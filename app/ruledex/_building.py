@@ -38,9 +38,7 @@ def build_database(
     check_paths(paths)
     if game is not None and game not in known_games():
         if not _GAME_NAME.fullmatch(game):
-            raise RuledexError(
-                f"{game!r} cannot name a game: use lower-case letters, digits and -."
-            )
+            raise RuledexError(f"{game!r} cannot name a game: use only a to z, 0 to 9 and -.")
         note(f"{game} is not one of {', '.join(known_games())}, so it becomes a game of its own.")
     with _only_build(target):
         notices: list[Notice] = []
