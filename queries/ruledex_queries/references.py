@@ -126,9 +126,8 @@ def incoming(
     """
     query = f"""
         select {BRIEF_COLUMNS}, l.type,
-            replace(group_concat(distinct l.parameter), ',', ', '),
-            iif(count(l.context) = count(*),
-                replace(group_concat(distinct l.context), ',', ', '), null),
+            {_joined("l.parameter")},
+            iif(count(l.context) = count(*), {_joined("l.context")}, null),
             min(l.span_start), min(l.span_end)
         {_INCOMING} group by l.type, e.id
         order by instr(:order, l.type), e.mode is not null, e.legends, e.key, e.id
@@ -191,6 +190,11 @@ def _arguments(
         faction = json.dumps(factions_meant(db, faction, entry_id.partition("/")[0]))
     filters = {"type": type or None, "kind": kind or None, "faction": faction or None}
     return {"id": entry_id, "order": " ".join(INCOMING_LABELS), **filters}
+
+
+def _joined(column: str) -> str:
+    """With `distinct`, SQLite takes no separator, and a value may hold commas of its own."""
+    return f"replace(replace(group_concat(distinct {column}), ', ', ','), ',', ', ')"
 
 
 def _references(rows: sqlite3.Cursor) -> list[Reference]:

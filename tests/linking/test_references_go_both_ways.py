@@ -73,3 +73,8 @@ def test_refs_fails_when_there_is_nothing_to_show(cli):
     assert cli("refs", "pinning", "--type", "leads").exit_code == 1
     assert "no faction called" in cli("refs", "pinning", "--faction", "Elves").stderr
     assert cli("refs", "pinning", "--depth", "2", "--direction", "in").exit_code == 2
+
+
+def test_a_value_that_holds_a_comma_is_given_as_printed(small):
+    found = incoming(small, "heresy3/special-rule/shock", type="has")
+    assert [each.parameter for each in found] == ["Pinned, Stunned", "Stunned"]
