@@ -18,8 +18,8 @@ def army_changes(
     holders = [entry.name for entry in (*sheet.units, *sheet.enhancements)]
     ids = [*sheet.entry_ids, *_removed_ids(db, sheet, holders)]
     found = changes(db, game=sheet.game, since=since, faction=faction, entry_ids=ids)
-    # A shared weapon may have changed only on other units. A note that is cut short may hide ours.
-    return [c for c in found if not c.note or c.note.endswith(" more") or _names(c.note, holders)]
+    # A shared weapon may have changed only on other units.
+    return [c for c in found if not c.note or _names(c.note, holders)]
 
 
 def _removed_ids(db: sqlite3.Connection, sheet: Sheet, holders: list[str]) -> list[str]:

@@ -121,3 +121,20 @@ def test_a_diff_holds_both_texts(old, new):
 
 def test_a_faction_answers_to_its_slang(changes):
     assert changes("--faction", "greenskins").stdout == changes().stdout
+
+
+def test_an_army_is_not_told_of_a_shared_weapon_that_changed_on_other_units(run, build_files):
+    january, february = game.tables(), game.tables("2026-02-01 10:00:00")
+    name = "Datasheets_wargear.csv"
+    head, scrap_mob, *others = january[name].splitlines(keepends=True)
+    january[name] = b"".join(
+        [head, scrap_mob, *(row.replace(b"|4|0|", b"|3|0|") for row in others)]
+    )
+    copies = {"january": january, "february": february}
+    db = build_files({f"{m}/{n}": body for m, files in copies.items() for n, body in files.items()})
+
+    def changed_for(unit):
+        found = json.loads(run("changes", "--db", db, "--list", "-", "--json", input=unit).stdout)
+        return [each["entry"]["name"] for each in found]
+
+    assert (changed_for("Scrap Mob"), changed_for("Rust Wagon")) == ([], ["Club"])
