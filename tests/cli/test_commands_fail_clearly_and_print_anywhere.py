@@ -39,6 +39,7 @@ def test_a_console_that_is_not_utf8_gets_the_nearest_characters(encoding, starte
     env = {"PYTHONIOENCODING": encoding}
     run = ruledex("show", "phalanx warder squad", "--db", starter_db, env=env, text=False)
     assert run.returncode == 0 and b"Phalanx Warder" in run.stdout and b"?" not in run.stdout
+    assert "·".encode() not in run.stdout
 
 
 def test_a_pipe_that_closes_early_is_no_error(starter_db):

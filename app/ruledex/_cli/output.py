@@ -41,13 +41,13 @@ def styled(text: str, **style: Any) -> str:
 
 def say(text: str = "") -> None:
     """Print a result. Any text from a source has been through `styled`."""
-    click.echo(text)
+    click.echo(text, sys.stdout)  # left to itself, click writes UTF-8 to an ASCII console
 
 
 def note(text: str) -> None:
     """Print progress, a warning or a credit."""
     if text:
-        click.echo(printable(text), err=True)
+        click.echo(printable(text), sys.stderr)
 
 
 def width() -> int:
