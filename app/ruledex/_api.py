@@ -9,6 +9,7 @@ from ruledex._home import aliases_file, ready_database
 from ruledex._lookup import resolve
 from ruledex_kb.database import open_database
 from ruledex_kb.errors import RuledexError
+from ruledex_kb.limits import LIST_BYTES
 from ruledex_queries import changes, named, references
 from ruledex_queries.army_changes import army_changes
 from ruledex_queries.briefs import Brief
@@ -48,11 +49,15 @@ class KnowledgeBase:
         return credit(self._db)
 
     def search(self, query: str, game: str | None = None, limit: int = 10) -> list[Hit]:
-        """The best hits first. No string makes it fail."""
-        return self._searcher.search(query, game=game, limit=limit).hits
+        """The best hits first. No query makes it fail."""
+        hits = self._searcher.search(query, game=game, limit=limit).hits
+        if not hits:
+            check_game(self._db, game)
+        return hits
 
     def complete(self, prefix: str, game: str | None = None, limit: int = 10) -> list[Brief]:
         """The entries whose names go on from what has been typed."""
+        check_game(self._db, game)
         return self._searcher.complete(prefix, game, limit)
 
     def show(self, name: str, game: str | None = None) -> Entry:
@@ -109,9 +114,8 @@ class KnowledgeBase:
         mode: str | None = None,
     ) -> Sheet:
         """Every rule that an army uses. A string is the list itself; give a file as a `Path`."""
-        check_game(self._db, game)
         if isinstance(army_list, PathLike):
-            data, name = Path(army_list).read_bytes(), Path(army_list).name
+            data, name = _read_list(Path(army_list)), Path(army_list).name
         else:
             data = army_list.encode(errors="replace") if isinstance(army_list, str) else army_list
             name = "The list"
@@ -120,3 +124,11 @@ class KnowledgeBase:
     def _resolve(self, name: str, game: str | None) -> Brief:
         check_game(self._db, game)
         return resolve(self._db, name, game)
+
+
+def _read_list(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(LIST_BYTES + 1)
+    except OSError as error:
+        raise RuledexError(f"{path}: {error.strerror}") from error

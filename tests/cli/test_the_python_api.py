@@ -57,3 +57,14 @@ def test_with_no_path_it_opens_the_data_folder(home):
     with ruledex.open() as rules:
         assert "starter summaries" in rules.credit
         assert rules.complete("phalanx w")[0].name == "Phalanx Warder Squad"
+
+
+@pytest.mark.parametrize("method", ["search", "complete", "show", "sheet"])
+def test_an_unknown_game_is_refused_rather_than_finding_nothing(rules, method):
+    with pytest.raises(ruledex.RuledexError, match="no game called"):
+        getattr(rules, method)("breaching", game="chess")
+
+
+def test_a_list_that_cannot_be_read_is_named(rules, tmp_path):
+    with pytest.raises(ruledex.RuledexError, match="nowhere"):
+        rules.sheet(tmp_path / "nowhere.txt")
