@@ -30,8 +30,8 @@ def best_army(
         fetch = f"`ruledex pull {stated}` gets its rules. " if stated else ""
         raise RuledexError(
             f"{army_list.name}: this list is for {stated_title}, which is not in the database. "
-            f"{fetch}To read it with the rules of another game, name one with --game: "
-            f"{', '.join(sorted(titles))}."
+            f"{fetch}To read it with the rules of another game, choose one "
+            f"(`--game` on the command line): {', '.join(sorted(titles))}."
         )
     games = [chosen] if (chosen := game or stated) else list(titles)
     armies = [match_army(Library(db, one), army_list.items(one), mode) for one in games]
@@ -47,7 +47,9 @@ def best_army(
     elif not chosen and army.picks and _has_editions(used):
         held = sum(map(_has_editions, titles)) > 1
         why = (
-            "which fits it best; --game chooses another" if held else "the only one in the database"
+            "which fits it best; you can choose another game"
+            if held
+            else "the only one in the database"
         )
         army.warnings.insert(
             0, f"The list does not name its edition. These rules are from {titles[used]}, {why}."
