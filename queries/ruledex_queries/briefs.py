@@ -54,7 +54,7 @@ def find(db: sqlite3.Connection, name: str, game: str | None = None) -> list[Bri
     """The entries that an id, name or alias may mean, the most referred to first.
 
     One entry means that there is no doubt. Official, current entries of the ordinary game hide
-    their other namesakes, and an empty keyword gives way to the unit or faction that it names.
+    their other namesakes, and a keyword or an ability gives way to the unit or faction it names.
     """
     name = name.strip().encode(errors="replace").decode()
     by_id = _select(db, "e.id = :key", name, game)
@@ -68,7 +68,7 @@ def find(db: sqlite3.Connection, name: str, game: str | None = None) -> list[Bri
     found = [entry for entry in found if entry.sort != "house-rule"] or found
     found = [entry for entry in found if not entry.mode] or found
     if any(entry.kind in ("unit", "faction") for entry in found):
-        found = [entry for entry in found if entry.kind != "keyword"]
+        found = [entry for entry in found if entry.kind != "keyword" and entry.sort != "ability"]
     return found
 
 

@@ -70,3 +70,11 @@ def test_an_ability_on_a_units_card_says_what_its_wording_lacks(starter_db, tmp_
     sql = "update entries set sort = 'ability', caveat = 'A table is lost.' where name = '{}'"
     db = changed_copy(starter_db, tmp_path / "rules.db", sql.format("Phalanx Formation"))
     assert "A table is lost." in ruledex("show", "phalanx warder squad", "--db", db).stdout
+
+
+def test_a_unit_is_shown_before_an_ability_that_bears_its_name(starter_db, tmp_path):
+    sql = """update entries set sort = 'ability', name = 'PHALANX WARDER SQUAD',
+        key = 'phalanxwardersquad' where name = 'Phalanx Formation'"""
+    db = changed_copy(starter_db, tmp_path / "rules.db", sql)
+    shown = ruledex("show", "phalanx warder squad", "--json", "--db", db).stdout
+    assert json.loads(shown)["kind"] == "unit"
