@@ -73,6 +73,13 @@ def entries():
         gun("Missile launcher", ('48"', "4", "1", ""), ('24"', "9", "D6+1", "")),
         heresy("special-rule", "Deep Strike", "Arrive by teleporter."),
         heresy("special-rule", "Heavy (X)", "Stronger while the bearer stays put."),
+        heresy("special-rule", "Stun (X)", "Dazes a squad on a bad throw."),
+        heresy("status", "Stunned", "Ears ring."),
+        heresy("house-rule", "Tilted Throws", "Cocked dice count for nothing."),
+        *(
+            heresy("core-rule", f"Melee {name}", "Locked squads throw dice.")
+            for name in "ABCDEFGHIJKLMNOP"
+        ),
         heresy("sub-type", "Heavy", "Slow and steady."),
         heresy("special-rule", "Breaching (X)", "Cuts through plate."),
         heresy("core-rule", "Rush Moves Explained", "Add Initiative to the distance."),

@@ -50,3 +50,9 @@ def test_near_names_are_suggested(searcher):
 
 def test_near_names_are_not_padded_with_entries_that_mention_them(searcher):
     assert {entry.name for entry in searcher.suggest("leathal hits")} == {"Lethal Hits"}
+
+
+def test_a_rare_word_stands_where_a_rule_has_the_words_together(searcher):
+    results = searcher.search("cocked dice", game="heresy3")
+    assert (results.hits[0].name, results.corrected) == ("Tilted Throws", None)
+    assert searcher.search("cocked squads", game="heresy3").corrected == "locked squads"

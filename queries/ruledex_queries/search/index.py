@@ -64,6 +64,11 @@ class Index:
         """The game, phrase, role and meaning of each that the vocabularies hold."""
         return self._rows(_PHRASES, phrases)
 
+    def has_phrase(self, words: list[str]) -> bool:
+        """Whether a current entry holds these tokens in this order."""
+        phrase = f'"{" ".join(words)}"'
+        return self.db.execute(_HAS_PHRASE, (phrase, self.game)).fetchone() is not None
+
     def postings(self, terms: Iterable[str], game: str) -> dict[str, Postings]:
         found = {}
         for term, rarity, postings in self.db.execute(_POSTINGS, (listed(terms), game)):
@@ -120,6 +125,9 @@ _SPELLINGS = f"""
 _PHRASES = f"""
     select game, phrase, role, meaning from json_each(?1) j
     cross join search_phrases on phrase = j.value where {_IN_GAME}"""
+_HAS_PHRASE = f"""
+    select 1 from entries_fts cross join entries e on e.rowid = entries_fts.rowid
+    where entries_fts match ?1 and status = 'current' and {_IN_GAME} limit 1"""
 _POSTINGS = """
     select term, rarity, postings from json_each(?) j
     cross join search_postings on term = j.value and game = ?"""

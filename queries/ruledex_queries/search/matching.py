@@ -49,6 +49,8 @@ class Match:
         key = joined(self._words)
         unknown = any(word not in self._known for word in doubtful)
         near = self._near_name(spelling.slips_allowed(key) if unknown else int(len(key) > 6))
+        if not (near or unknown) and len(self._words) > 1 and self._index.has_phrase(self._words):
+            return  # a rare word is no slip where a rule has it beside the others
         if not near or near.cost > max(1, len(key) / _LETTERS_TO_A_SLIP):
             question = any(reading.question for reading in self._readings)
             words, cost = spelling.corrected_words(self._index, self._words, self._known, question)
