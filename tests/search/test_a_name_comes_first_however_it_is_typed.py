@@ -97,3 +97,8 @@ def test_names_are_completed_from_any_word_and_once_each(searcher):
     assert completed("KHÂ") == ["Khârn The Betrayer"]
     assert completed("fnp")[0] == "Feel No Pain"
     assert completed(" ") == []
+
+
+def test_among_fillers_the_name_as_typed_comes_before_others_of_its_stem(names):
+    assert names("what is stunned", "heresy3")[:2] == ["Stunned", "Stun (X)"]
+    assert names("what is stun", "heresy3")[0] == "Stun (X)"

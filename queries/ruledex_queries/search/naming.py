@@ -6,7 +6,7 @@ from ruledex_kb.normalise import name_key
 from ruledex_kb.search_terms import Naming, is_value, joined
 from ruledex_queries.search.index import Index, NameRow
 from ruledex_queries.search.reading import Reading
-from ruledex_queries.search.weights import Tier
+from ruledex_queries.search.weights import AS_TYPED, Tier
 
 _MOST_GUESSES = 60
 _TIERS: dict[int, Tier] = {
@@ -43,13 +43,21 @@ def by_name(index: Index, text: str, words: list[str], readings: list[Reading]) 
         if any(map(is_value, words)):
             add(_without_values(reading.roots), (Tier.INFLECTED, ", with a value"))
             add(_without_values(reading.spelled_out), (Tier.INFLECTED, ", with a value"))
+    as_typed = set()
     for reading in readings:
-        add(joined([idea.root for idea in reading.ideas]), (Tier.PARTIAL, ", among fillers"))
+        roots = [idea.root for idea in reading.ideas]
+        add(joined(roots), (Tier.PARTIAL, ", among fillers"))
+        typed = joined(w for w, root in zip(words, reading.roots, strict=True) if root in roots)
+        if typed not in ways:
+            add(typed, (Tier.PARTIAL, " as typed, among fillers"))
+            as_typed.add(typed)
     if "(" in text:
         add(name_key(text.partition("(")[0]), (Tier.PARTIAL, ", with a value"))
     found: Names = {}
-    for row in index.names(ways):
+    for row in sorted(index.names(ways), key=lambda row: row.key not in as_typed):
         ceiling, note = ways[row.key]
+        if row.key in as_typed:
+            row = row._replace(standing=row.standing + AS_TYPED)
         exact = row.naming != Naming.RETIRED or ceiling == Tier.NAME
         if exact and (tier := _TIERS.get(row.naming)):
             _keep(found, row, min(tier, ceiling), _REASONS[row.naming] + note)

@@ -20,6 +20,7 @@ class Tier(IntEnum):
 
 TIER_POINTS = 1000.0  # more than any words can score
 
+AS_TYPED = 1.0  # standing for a name among fillers, over the others that share its stem
 TALK = 0.8  # the rulebook's word for a word of table talk, against the word itself
 PAIR = 0.5  # two words of the query side by side in an entry
 NAME_IN_QUERY = 0.4  # a whole name within a longer query
