@@ -18,7 +18,7 @@ def types(text, what="stratagem"):
     "text",
     [
         "For a turn, its forks have the [LETHAL HITS] and [LANCE] abilities.",
-        "If it is raining, the bearer has the Stealth ability and the Benefit of Cover.",
+        "If it is raining, the bearer has the Benefit of Cover and the Stealth ability.",
         "Lads that are not asleep have the Stealth ability.",
         "Its forks have two more prongs and the [LANCE] ability.",
         "Select either [LETHAL HITS] or [LANCE]. Its forks have that ability today.",

@@ -99,7 +99,7 @@ def test_options_lead_through_wargear_lists_even_in_a_ring():
     unit = heresy(
         "unit",
         "Section",
-        "OPTIONS\n- Its pop gun may be exchanged for one item from the Big Guns list.\n"
+        "OPTIONS\n- Its pop gun can be traded for anything from the Big Guns list.\n"
         "- It may have one item from the Lost Things list.",
         refs=[Ref(LinkType.EQUIPPED_WITH, "Pop gun")],
     )

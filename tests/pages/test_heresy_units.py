@@ -144,3 +144,13 @@ def test_a_unit_may_have_several_tables_with_heads_of_their_own():
         f"<h2>Strider</h2><p>900 Points</p>{head}{body}<h3>TYPE</h3><li>Vehicle", PATH
     )
     assert [profile.stats["HP"] for profile in found["Strider"].profiles] == ["8", "9"]
+
+
+def test_a_mount_may_lack_the_word_mounted():
+    unit = units(sheet("Diggers", "WARGEAR\n- Hull (Rear) saw"))["Diggers"]
+    assert refs(unit)[0][:2] == ("equipped_with", "saw")
+
+
+def test_a_base_size_is_known_where_an_old_encoding_lost_its_sign():
+    unit = units(sheet("Diggers", "WARGEAR\n- Spade").replace("⌀", "?"))["Diggers"]
+    assert [line.name for line in unit.profiles] == ["Sapper", "Mule"]

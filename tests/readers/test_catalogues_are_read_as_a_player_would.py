@@ -64,11 +64,13 @@ def test_a_unit_that_costs_more_in_another_army_has_both_prices():
     assert boss.cost == 50
 
 
-def test_a_unit_may_use_the_detachment_rules_that_name_its_keywords_or_none():
+def test_a_unit_may_use_the_detachment_rules_that_are_surely_about_it():
     rules = [
-        rule(
-            "Stomp", "Orks Walker units stomp (excluding Infantry) and gain the Infantry keyword."
-        ),
+        rule("Stomp", "Orks Walker units from your army stomp near a friendly Infantry unit."),
+        rule("Duck", "Orks units (excluding Walkers) from your army duck."),
+        rule("Hop", "Orks units from your army hop as they disembark."),
+        rule("Nod", "Orks Chosen units from your army nod."),
+        rule("Hunt", "Pick a Walker of the foe to be hunted."),
         rule("Sing", "Each unit from your army sings, and a Walker hums."),
     ]
     reading = orks(
@@ -77,7 +79,7 @@ def test_a_unit_may_use_the_detachment_rules_that_name_its_keywords_or_none():
         detachments(entry("Parade", rules=rules)),
     )
     assert listed(named(reading, "Can"), "may_use") == ["Stomp", "Sing"]
-    assert listed(named(reading, "Boss"), "may_use") == ["Sing"]
+    assert listed(named(reading, "Boss"), "may_use") == ["Duck", "Sing"]
 
 
 def test_a_rule_that_only_points_at_its_parts_holds_them_and_counts_as_a_summary():

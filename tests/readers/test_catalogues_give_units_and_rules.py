@@ -78,7 +78,7 @@ def test_a_rule_keeps_its_alias_book_and_page(reading):
 def test_a_leader_names_its_units_and_enhancements(reading):
     chief = named(reading, "Raid Chief")
     assert listed(chief, "leads") == ["NIGHT RAIDERS"]
-    assert listed(chief, "may_use") == ["Cloak", "Long Shadows"]
+    assert listed(chief, "may_use") == ["Cloak"]
 
 
 def test_a_detachment_is_of_the_army_and_game_mode_that_are_shown_it(reading):

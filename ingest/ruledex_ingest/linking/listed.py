@@ -35,7 +35,7 @@ class ListLinker:
         links: list[Link] = []
         unresolved: list[Unresolved] = []
         entries, source_id, has = self._names.entries, entry.id, LinkType.HAS
-        for ref in (*entry.record.refs, *self._cell_refs(entry)):
+        for ref in (*self._settled(entry.record.refs), *self._cell_refs(entry)):
             type, name, _, _, key, context = ref
             if key in entries:
                 parameter = _parameter(name, entries[key]) if type == has else None
@@ -49,6 +49,14 @@ class ListLinker:
                 if target is not entry:
                     links.append(Link(source_id, target.id, type, parameter, context or None))
         return list(dict.fromkeys(links)), list(dict.fromkeys(unresolved))
+
+    def _settled(self, refs: list[Ref]) -> list[Ref]:
+        """Of a blank such as [Allegiance] and what fills it, the more trusted source's stands."""
+        for blank, fillings in self._names.terms["fillings"].items():
+            rivals = [r for r in refs if r.kind == Kind.KEYWORD and r.name in (blank, *fillings)]
+            if losers := [r for r in rivals if (r.name == blank) != (rivals[0].name == blank)]:
+                refs = [ref for ref in refs if ref not in losers]
+        return refs
 
     def _cell_refs(self, entry: Entry) -> Iterator[Ref]:
         profiles = entry.record.profiles
@@ -88,6 +96,8 @@ class ListLinker:
         plain = [e for e in self._special_rules.get(name_key(bare), ()) if _takes_no_x(e)]
         loose = [e for e in plain + names.termed(bare) if _fits(ref._replace(sort=""), e)]
         readings.append((loose, parameter))
+        for suffix in names.terms["unit_suffixes"] if ref.type == LinkType.LEADS else ():
+            readings.append(([e for e in names.named(f"{bare} {suffix}") if _fits(ref, e)], None))
         if ref.type == LinkType.HAS and not any(found for found, _ in readings):
             readings.append(([e for e in self._misprinted(bare) if _fits(ref, e)], parameter))
         return [reading for reading in readings if reading[0]]
@@ -130,10 +140,14 @@ class ListLinker:
         return list(sorts.values())
 
     def _parts(self, source: Entry, ref: Ref) -> list[Entry]:
-        """The gear in "siege claw and one meltagun", if every part of it is known."""
+        """The gear in "siege claw and one meltagun", if every part of it is known.
+
+        What has no number, as in "launcher with rad missiles", is only the gear's ammunition.
+        """
         parts = _AND_MORE.split(ref.name)
         if len(parts) < 2:
-            return []
+            gear, _, ammunition = ref.name.partition(" with ")
+            return self._resolve(source, ref._replace(name=gear))[0] if ammunition else []
         found = [self._resolve(source, ref._replace(name=part))[0] for part in parts]
         return [entry for entries in found for entry in entries] if all(found) else []
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names
 from ruledex_ingest.linking.phrases import Words
 from ruledex_ingest.linking.vocabulary import Origin, Sense, vocabulary
-from ruledex_kb.model import Kind, Sort
+from ruledex_kb.model import Entry, Kind, Sort
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import VALUE, split_parameter
 
@@ -19,6 +19,8 @@ _PLAIN_X = re.compile(rf" (?:{VALUE}|X[+\"]?)(?![\w+])")
 _KEYWORD_X = re.compile(rf"[-‐‑ ](?:[A-Za-z/]+[ -]){{1,4}}{VALUE}")
 _LIST_GAP = re.compile(r"[\]’']?(?:,|,? (?:and|or|and/or|nor)|/) ?(?:the )?[\[‘']?")
 _SENTENCE_GAP = re.compile(r"[.:!?|•]|^$|- ")
+# "It rolls off the table" is no roll-off.
+_AN_OBJECT = re.compile(r"(?<= off) (?:an?|its|the|their|your) ")
 _HYPHENS = ("-", "‐", "‑")
 _PARTICLES = ("of", "the")
 # A capitalised neighbour makes a longer name of any other sort, but not of these.
@@ -38,6 +40,9 @@ class Mention:
     senses: list[Sense]
     parameter: str | None = None
     sure: bool = False  # a cue, brackets, capitals or a value of X mark it as a name
+
+
+Named = list[tuple[Mention, Entry]]
 
 
 class MentionFinder:
@@ -124,7 +129,7 @@ class MentionFinder:
         senses, first, last = mention.senses, mention.first, mention.last
         if mention.sure:
             return senses
-        if _in_compound(cut, first, last):
+        if _in_compound(cut, first, last) or _AN_OBJECT.match(cut.line, mention.end):
             return []
         printed = cut.line[mention.start : mention.end]
         if printed.islower():

@@ -3,8 +3,9 @@
 from itertools import compress
 
 from ruledex_ingest.linking import granting
-from ruledex_ingest.linking.mentions import Mention, MentionFinder
+from ruledex_ingest.linking.mentions import Mention, MentionFinder, Named
 from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names, category
+from ruledex_ingest.linking.runs import as_one_unit
 from ruledex_ingest.linking.targets import choose_target
 from ruledex_kb.model import Entry, Kind, Link, LinkType, Sort
 from ruledex_kb.normalise import name_key
@@ -16,8 +17,6 @@ _GRANTABLE = frozenset(
 # What a question names in passing, if it also names something more particular.
 _BACKGROUND = RULEBOOK | {Kind.KEYWORD, Kind.FACTION, Sort.TYPE, Sort.SUB_TYPE}
 _NOT_ITS_OWN = (LinkType.MAY_USE, LinkType.BELONGS_TO)
-
-Named = list[tuple[Mention, Entry]]
 
 
 class ProseLinker:
@@ -57,6 +56,8 @@ class ProseLinker:
             offset = line.start + len(line.label)
             content = text[offset : line.end]
             named = self._named(source, content, own)
+            if is_item and len(named) > 1:
+                named = as_one_unit(self._names, source, content, named)
             above = lead if is_item else ""
             lead = above if is_item else content
             if not named:

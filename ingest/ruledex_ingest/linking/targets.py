@@ -90,6 +90,9 @@ def _is_near_enough(
         return of_no_faction and not one_word and (mention.sure or source.record.kind is Kind.FAQ)
     if reach is Reach.FACTION and sense.category in (Sort.ABILITY, Sort.FACTION_RULE):
         return mention.sure or not one_word
+    if sense.category == Sort.ARMY_RULE and source.record.sort == Sort.FACTION_RULE:
+        # A campaign borrows the army rule's word for things of its own.
+        return mention.sure or not one_word or not source.record.mode
     return True
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ruledex_ingest.documents import Document, Reader
 from ruledex_ingest.pages import html
+from ruledex_ingest.pages.html.single_file import is_single_file, page_within
 from ruledex_ingest.pages.read import read_page
 from ruledex_kb.model import Reading
 
@@ -15,14 +16,15 @@ _MARKDOWN_HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 
 def _claims(start: str) -> bool:
     if not start.lstrip().startswith("<"):
-        return False
+        return is_single_file(start)
     if _WHOLE_PAGE.search(start):
         return True
     return bool(_FRAGMENT.search(start)) and not _MARKDOWN_HEADING.search(start)
 
 
 def _read(documents: Sequence[Document], game: str | None) -> list[Reading]:
-    return [read_page(html.parse(document), document, game) for document in documents]
+    pages = (page_within(one) if is_single_file(one.text) else one for one in documents)
+    return [read_page(html.parse(page), page, game) for page in pages]
 
 
 READER = Reader("html", _claims, _read)

@@ -8,7 +8,7 @@ from ruledex_ingest.pages.blocks import Block
 from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_kb.model import Profile, Sort
 
-_BASE = re.compile(r" ?\((?:⌀ ?([^()]*)|(\d[^()]*mm))\)")
+_BASE = re.compile(r" ?\((?:[⌀?] ?([^()]*)|(\d[^()]*mm))\)")
 _MODE = re.compile(r"[-–] ")
 _LOST_COMMA = re.compile(r"(?<=\)) (?=[A-Z])|,+ ?")
 _FEWEST_HEADS = 4

@@ -23,7 +23,7 @@ _ONLY = re.compile(r" \(([^()]+) only\)$")
 _FOOTNOTE = re.compile(r" (?=[*†]\w)")
 _TYPE = re.compile(r"(?:([^:]+): )?([^():]+?)(?: \(([^()]+)\))?\.?")
 _COUNT = re.compile(r"(?i)(?:^| and )(?:one|two|three|four|five|six) ")
-_MOUNT = re.compile(r"^.{0,40}?\bMounted ")
+_MOUNT = re.compile(r"^(?:.{0,40}?\bMounted|Hull \([^()]{1,20}\)) ")
 
 
 def read_unit(section: Section, name: str, labels: Labels) -> Record:

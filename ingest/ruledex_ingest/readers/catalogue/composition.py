@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ruledex_ingest.readers.catalogue.library import Library
+from ruledex_ingest.readers.catalogue.muster import Muster
 from ruledex_ingest.readers.catalogue.options import UNLIMITED, Option
 from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb.normalise import name_key
@@ -41,7 +42,7 @@ def _amount(option: Option) -> str:
     return f"{span} {option.name}"
 
 
-def wargear(root: Option, usual: Counter[Option], carried: dict[Option, list[str]]) -> str:
+def wargear(root: Option, usual: Muster, carried: dict[Option, list[str]]) -> str:
     """What each model starts with, and how many of each. Models that start alike share a list."""
     kits: dict[Option, Counter[str]] = {}
     pending = [(root, root, 1)]
@@ -53,10 +54,13 @@ def wargear(root: Option, usual: Counter[Option], carried: dict[Option, list[str
             # An option's name can say more than the weapon's, such as where it is mounted.
             fuller = option is not body and _MOUNT.search(option.name) and len(carried[option]) == 1
             kits.setdefault(body, Counter())[option.name if fuller else name] += count
+        is_open = option in usual.undecided and usual.undecided.isdisjoint(option.options)
+        if is_open and (names := [one.name.rstrip(": ") for one in option.options if one.most]):
+            kits.setdefault(body, Counter())[f"Choice of {' / '.join(names)}"] += 1
         pending += [
             (one, body, count if one.type == "group" else count * max(one.least, 1))
             for one in reversed(option.options)
-            if one in usual
+            if one in usual.counts or (one in usual.undecided and not one.revealed)
         ]
     for_all = _counted(kits.pop(root, Counter()))
     bearers: dict[frozenset[str], list[Option]] = defaultdict(list)
@@ -84,7 +88,11 @@ def _choices(library: Library, holder: Option, model: str, seen: set[Option]) ->
     """A line for each group of options, and one for a model's loose ones."""
     seen.add(holder)
     model = holder.name if holder.type == "model" and len(seen) > 1 else model
-    offered = [one for one in holder.options if one.most and (one.options or one.infos)]
+    offered = [
+        one
+        for one in holder.options
+        if (one.most or one.opens) and (one.options or one.infos or one.price > 0)
+    ]
     lists = [one for one in offered if _is_shared_list(library, one)]
     free = [one for one in offered if one in lists or (one.type == "upgrade" and not one.least)]
     if free and not (len(free) == 1 and holder.least and holder.type == "group" and not lists):

@@ -34,7 +34,8 @@ class Datasheet:
         self._resolver, self._library = resolver, resolver.library
         self._profiles, self._rules = profiles, rules
         self._unit, self._root = unit, root
-        self._usual = Muster(usual=True).of(root).counts
+        self._muster = Muster(usual=True).of(root)
+        self._usual = self._muster.counts
         self._own: dict[str, Record] = {}
         self._carried: dict[Option, list[str]] = {}
         self._sections: dict[str, str] = {}
@@ -68,7 +69,7 @@ class Datasheet:
         notes = self._sections.pop(_COMPOSITION, "")
         sections = {
             _COMPOSITION: f"{composition(self._root, unit.name)}\n{notes}".strip(),
-            "WARGEAR": wargear(self._root, self._usual, self._carried),
+            "WARGEAR": wargear(self._root, self._muster, self._carried),
             self._library.data["options_heading"]: choices(self._library, self._root),
         } | self._sections
         unit.text = "\n".join(f"{heading}\n{text}" for heading, text in sections.items() if text)
@@ -201,7 +202,7 @@ class Datasheet:
                 unit.refs.append(
                     Ref(LinkType.HAS, name.strip(), Kind.RULE, sort, context=info.name)
                 )
-        unit.profiles.append(Profile(info.name, stats))
+        unit.profiles.append(Profile(self._library.as_printed(info.name), stats))
         self._models.setdefault(option, []).append(unit.profiles[-1])
 
     def _add_other_forms(self, info: Info, model: Option) -> None:

@@ -1,5 +1,6 @@
 """Detachments with their rules and enhancements, in the games that have them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +15,9 @@ from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb import limits
 from ruledex_kb.model import Kind, LinkType, Record, Ref, Sort
 from ruledex_kb.normalise import name_key
+
+_SAYS_WHO = re.compile(r"[^.]{0,300}\bonly\b", re.IGNORECASE)
+_WHO_IS_UNSAID = "BSData’s text does not say who may take this. The printed rule may limit it."
 
 
 class Detachments:
@@ -175,6 +179,8 @@ class Detachments:
             named := next((n.name for n in path if library.named("modes", n.name)), "")
         ):
             record.mode = library.without("enhancements", plain_name(named))
+        if not record.mode and not _SAYS_WHO.match(record.text):
+            record.caveat = _WHO_IS_UNSAID
         self._rules.printed_on_units.update(info.node for info in prose)
         self._enhancements[entry] = ref_to(record, LinkType.MAY_USE)
         self.records.append(record)

@@ -99,6 +99,18 @@ class Situation:
             verdict = verdict and holds
         return verdict
 
+    def varies_with_size(self, change: Modifier) -> bool:
+        """Whether its effect turns on how many models the unit has."""
+        return self.applies(change) is not False and any(
+            self._is_model(attribute(test, "childId"))
+            for guard in change.guards
+            for test in (*parts(guard, "repeats"), *conditions(guard))
+        )
+
+    def _is_model(self, key: str) -> bool:
+        node = self.library.by_id.get(key)
+        return key == "model" or bool(node and node.raw.get("type") == "model")
+
     def _times(self, change: Modifier) -> int:
         times = 1
         for guard in change.guards:

@@ -7,6 +7,9 @@ from ruledex_ingest.readers.catalogue.modifiers import Situation
 from ruledex_ingest.readers.catalogue.options import UNLIMITED, Option, TangledError
 from ruledex_kb import limits
 
+# Of fewer options with no default, the first is mostly what the datasheet prints.
+_A_FREE_CHOICE = 4
+
 
 @dataclass(slots=True)
 class Muster:
@@ -19,6 +22,7 @@ class Muster:
     grown: Situation | None = None  # the unit at about this size, which can widen its bounds
     counts: Counter[Option] = field(default_factory=Counter)
     chosen: set[Option] = field(default_factory=set)  # from among others, by the player
+    undecided: set[Option] = field(default_factory=set)  # groups left open, and those around them
     _steps: int = 0
 
     def of(self, unit: Option) -> "Muster":
@@ -76,21 +80,20 @@ class Muster:
         ):
             if more := max(0, min(lacking, self._span(child)[1] - shares[child])):
                 self.chosen.add(child)
-                if (
-                    self.usual
-                    and child.cheapest > 0
-                    and not child.has_models
-                    and not _is_default(group, child)
-                ):
-                    continue  # it must be bought, so it is no part of the usual wargear
+                if self.usual and _is_the_players_pick(group, child):
+                    continue
                 shares[child] += more
                 lacking -= more
+        if lacking > 0:
+            self.undecided.add(group)
         spare, taken = most - sum(shares.values()), 0
         for child, share in shares.items():
             if share or child.type == "group" or child.preset or self.optional_models:
                 got = self._fill(child, parents, share, share + max(spare, 0))
                 spare -= got - share
                 taken += got
+        if self.undecided and not self.undecided.isdisjoint(shares):
+            self.undecided.add(group)
         self.counts[group] += taken * parents
         return taken
 
@@ -102,6 +105,14 @@ class Muster:
         unusual = not _is_default(group, option)
         order = (unusual, option.cheapest) if self.usual else (option.cheapest, unusual)
         return option is not self.favourite, *order, not option.least
+
+
+def _is_the_players_pick(group: Option, option: Option) -> bool:
+    """No part of the usual wargear: it must be bought, or is one of many with no default."""
+    if option.has_models or _is_default(group, option):
+        return False
+    free = sum(one.cheapest <= 0 for one in group.options)
+    return option.cheapest > 0 or free >= _A_FREE_CHOICE
 
 
 def _is_default(group: Option, option: Option) -> bool:

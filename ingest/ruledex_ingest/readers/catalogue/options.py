@@ -55,6 +55,7 @@ class Option:
     bounds: list[Raw] = field(default_factory=list)  # the constraints behind `least` and `most`
     has_models: bool = False  # is one, or has some among its options
     revealed: bool = False  # a group that is hidden until some other choice is made
+    opens: bool = False  # `most` is 0, but rises with the unit's size
     preset: int = 0  # how many a list builder starts with
     default_id: str = ""  # of a group's usual choice
     infos: list[Info] = field(default_factory=list)
@@ -264,3 +265,9 @@ class Resolver:
         option.points_id = option.points_id or self.library.points_id
         option.price = situation.amount(option.points, option.points_id, option.changes)
         option.least, option.most = option.span(situation)
+        if not option.most:
+            bounds = {attribute(bound, "id") for bound in option.bounds}
+            unsettled = replace(situation, counts=None)
+            option.opens = any(
+                unsettled.varies_with_size(one) for one in option.changes if one.field in bounds
+            )

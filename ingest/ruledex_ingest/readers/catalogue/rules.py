@@ -111,7 +111,7 @@ class Rules:
         own = self._library.shared_armoury or node.catalogue.is_system or not data["army_rules"]
         record = self._profiles.prose(info, Sort.SPECIAL_RULE if own else Sort.ARMY_RULE)
         record.key, record.faction = self._library.key(node), node.catalogue.faction
-        if shape == TRAIT:
+        if shape == TRAIT or self._library.named("trait_texts", record.text):
             record.kind, record.sort = Kind.KEYWORD, ""
         elif info.type:
             record.sort = data["sorts"].get(info.type.rstrip(":"), Sort.FACTION_RULE)
