@@ -51,3 +51,8 @@ def test_a_leaders_list_may_leave_out_squad():
 def test_a_weapon_is_found_without_its_ammunition():
     unit = heresy("unit", "Section", refs=[Ref(LinkType.MAY_TAKE, "Pop gun with corks")])
     assert links_of(unit, heresy("ranged", "Pop gun")) == [("may_take", "ranged/pop-gun", None)]
+
+
+def test_a_traits_text_can_name_a_factions_rule():
+    trait = heresy("keyword", "Gloom", "Sulkers gain the Mopers Special Rule.")
+    assert len(links_of(trait, heresy("special-rule", "Mopers", faction="Mechanicum"))) == 1

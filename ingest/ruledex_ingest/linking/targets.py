@@ -86,6 +86,8 @@ def _is_near_enough(
     if reach is Reach.FOREIGN:
         if sense.category == Kind.FACTION:
             return True
+        if source.record.kind == Kind.KEYWORD and mention.sure:  # a trait has no faction to go by
+            return True
         of_no_faction = not names.factions(source)
         return of_no_faction and not one_word and (mention.sure or source.record.kind is Kind.FAQ)
     if reach is Reach.FACTION and sense.category in (Sort.ABILITY, Sort.FACTION_RULE):
