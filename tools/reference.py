@@ -47,7 +47,9 @@ def pages() -> dict[Path, str]:
 
 
 def _cli() -> str:
-    root = click.Context(main, info_name="ruledex", terminal_width=96, max_content_width=96)
+    root = click.Context(
+        main, info_name="ruledex", terminal_width=96, max_content_width=96, **main.context_settings
+    )
     sections = [_CLI]
     for name in COMMANDS:
         command = main.get_command(root, name)

@@ -19,7 +19,7 @@ _ASSETS = re.compile(
 )
 # What a repository keeps beside its catalogues or tables.
 _REPOSITORY_NOTES = re.compile(r"readme|licen[cs]e|changelog|contributing|code_of_conduct", re.I)
-_DATA = re.compile(r'\s*(<\?xml|\{\s*"|\[\s*\{)')
+_DATA = re.compile(r'\s*(<\?xml|\{\s*"|\[\s*\{)|.{0,400}"(catalogue|gameSystem)": *\{', re.S)
 _CODE = {".css", ".js", ".py", ".sh", ".svg", ".yaml", ".yml"}
 
 
@@ -85,5 +85,6 @@ def _reader_for(part: Part, head: bytes) -> Reader:
         raise RuledexError(f"{part.name}: a PDF cannot be read; save its text and give that")
     reader = next(reader for reader in READERS.values() if reader.claims(text))
     if _DATA.match(text) and reader.name in ("markdown", "text"):
-        raise RuledexError(f"{part.name}: this XML or JSON is not a BSData catalogue")
+        why = "this XML or JSON is not a BSData catalogue, or has lines added before one"
+        raise RuledexError(f"{part.name}: {why}")
     return reader

@@ -1,7 +1,8 @@
-"""The plain files inside an input: itself, or what its zip and gzip layers hold."""
+"""The plain files inside an input: itself, or what its zip, gzip and MHTML layers hold."""
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,7 +19,12 @@ from ruledex_kb.errors import RuledexError
 from ruledex_kb.normalise import clean
 
 _HEAD_BYTES = 16_384
-_GZIP = -1  # a layer that is not the number of a zip member
+_GZIP, _MHTML = -1, -2  # the layers that are not the number of a zip member
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+# A page saved as a single file, which is the only way that some phones save one.
+_MHTML_HEAD = re.compile(
+    rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}content-type: *multipart/related", re.I
+)
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -43,16 +49,17 @@ def unpack(source: Input, refuse: Callable[[str, RuledexError], None]) -> list[t
         nonlocal room, members
         with _explained(part.name), opener() as stream:
             head = stream.read(_HEAD_BYTES)
-            if not head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b")):
+            wrapper = _GZIP if head.startswith(b"\x1f\x8b") else _MHTML_HEAD.match(head) and _MHTML
+            if not wrapper and not head.startswith(_ZIP_MARKS):
                 found.append((part, head))
                 return
             if len(part.layers) >= limits.ARCHIVE_DEPTH:
                 raise RuledexError(f"{part.name}: archives nest over {limits.ARCHIVE_DEPTH} deep")
             data = _whole(stream, part.name, head)
-            if head.startswith(b"\x1f\x8b"):
+            if wrapper:
                 name = part.name.removesuffix(".gz")
-                inner = replace(part, name=name, layers=(*part.layers, _GZIP))
-                visit(inner, lambda: _open_layer(data, _GZIP))
+                inner = replace(part, name=name, layers=(*part.layers, wrapper))
+                visit(inner, lambda: _open_layer(data, wrapper))
                 return
             archive = zipfile.ZipFile(io.BytesIO(data))
             members -= len(archive.infolist())
@@ -62,6 +69,8 @@ def unpack(source: Input, refuse: Callable[[str, RuledexError], None]) -> list[t
             for inner in _members(part, archive):
                 info = archive.infolist()[inner.layers[-1]]
                 try:
+                    if info.compress_type > zipfile.ZIP_DEFLATED:  # these unpack without bound
+                        raise RuledexError(f"{inner.name}: zip it again with ordinary compression")
                     visit(inner, lambda: archive.open(info))  # noqa: B023 - called at once
                 except RuledexError as error:
                     refuse(inner.name, error)
@@ -114,8 +123,24 @@ def _members(part: Part, archive: zipfile.ZipFile) -> Iterator[Part]:
 def _open_layer(data: bytes, layer: int) -> IO[bytes]:
     if layer == _GZIP:
         return io.BufferedReader(gzip.GzipFile(fileobj=io.BytesIO(data)))
+    if layer == _MHTML:
+        return io.BytesIO(_saved_page(data))
     archive = zipfile.ZipFile(io.BytesIO(data))
     return archive.open(archive.infolist()[layer])
+
+
+def _saved_page(data: bytes) -> bytes:
+    """The page in an MHTML file, with its address as a browser notes it in a complete page."""
+    from email import message_from_bytes
+
+    for piece in message_from_bytes(data).walk():
+        page = piece.get_payload(decode=True)
+        if piece.get_content_type() == "text/html" and isinstance(page, bytes):
+            url = re.sub(r"[\s<>]", "", str(piece.get("content-location", "")))
+            return (
+                f"<!-- saved from url=({len(url):04}){url} -->\n".encode("ascii", "ignore") + page
+            )
+    raise ValueError("it holds no page")
 
 
 def _whole(stream: IO[bytes], name: str, head: bytes = b"") -> bytes:

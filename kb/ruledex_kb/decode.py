@@ -1,6 +1,7 @@
 """Bytes to text, for files as people save them."""
 
 import codecs
+import re
 
 from ruledex_kb.errors import RuledexError
 
@@ -11,6 +12,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x00")
 _SAMPLE = 4096
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r\x0b\x0c\x1a\x1b"))
 _MOST_CONTROLS = 0.05  # random bytes hold 10%
@@ -28,6 +30,8 @@ def decode(data: bytes, name: str) -> str:
         text = codecs.getincrementaldecoder(encoding or "utf-8")().decode(data)
     except UnicodeError:
         text = data.decode(encoding, "replace") if encoding else _decode_legacy(data)
+    if "\x1b" in text or "\x00" in text:
+        text = _TERMINAL_CODES.sub("", text)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

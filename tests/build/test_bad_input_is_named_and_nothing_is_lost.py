@@ -2,6 +2,8 @@ import gzip
 import io
 import random
 import zipfile
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
 
 import pytest
 
@@ -10,9 +12,9 @@ from ruledex_kb import limits
 from ruledex_kb.errors import RuledexError
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return data.getvalue()
@@ -30,6 +32,8 @@ BAD = {
     "settings.json": (b'{"theme": "dark"}', "not a BSData catalogue"),
     "cut.zip": (zipped({"a.md": house_rules()})[:60], "damaged or cut short"),
     "cut.md.gz": (gzip.compress(house_rules().encode())[:30], "damaged or cut short"),
+    "bzip2.zip": (zipped({"a.md": house_rules()}, zipfile.ZIP_BZIP2), "ordinary compression"),
+    "fenced.txt": (b'Here it is:\n{"catalogue": {}}', "lines added before one"),
     "hollow.zip": (zipped({}), "the archive is empty"),
     "deep.zip": (nested(limits.ARCHIVE_DEPTH + 1), "archives nest over"),
 }
@@ -102,3 +106,15 @@ def test_a_game_name_must_fit_in_an_id_and_a_doubtful_one_is_pointed_out(tmp_pat
     assert run.returncode == 1 and "cannot name a game" in run.stderr
     said = ruledex(*build, "heresy").stderr
     assert "becomes a game of its own" in said and "looks like a page of heresy3" in said
+
+
+def test_a_page_saved_as_a_single_file_gives_what_the_page_gives(build_files):
+    url = "https://wahapedia.ru/wh40k10ed/the-rules/core-rules/"
+    page = '<html><body><h2 class="a">Fog</h2><p>Halve each unit’s Range.</p></body></html>'
+    saved = MIMEMultipart("related")
+    saved.attach(html := MIMEText(page, "html", "utf-8"))
+    html["Content-Location"] = url
+    query = "select id, text from entries"
+    served = select(build_files({"a.html": f'<link rel="canonical" href="{url}">{page}'}), query)
+    assert served == [("wh40k10ed/core-rule/fog", "Halve each unit’s Range.")]
+    assert select(build_files({"a.mhtml": saved.as_bytes()}), query) == served

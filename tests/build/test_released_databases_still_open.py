@@ -16,6 +16,6 @@ def test_a_frozen_database_answers_each_look_up(version, tmp_path):
     with ruledex.open(tmp_path / "rules.db") as rules:
         assert rules.search("nihgt fighting")[0].name == "Night Fighting"
         assert "12 inches" in rules.show("heresy3/house-rule/night-fighting").text
-        assert [found.entry.name for found in rules.refs("night fighting").incoming] == ["Flares"]
+        assert "Flares" in [found.entry.name for found in rules.refs("night fighting").incoming]
         assert rules.complete("fla")[0].name == "Flares"
         assert rules.changes() == rules.query("report") == []

@@ -64,7 +64,7 @@ def test_a_terminal_gets_colour_unless_it_is_turned_off(no_color, starter_db):
 def test_control_characters_from_a_source_never_reach_the_terminal(build_files):
     page = "# Heresy club\n\n## Fog\x1b[2J\n\nHalve \x1b]0;title\x07all \x9b31m ranges.\n"
     built = build_files({"club\x1b[1m.md": page})
-    for words in (["search", "halve"], ["query", "report"], ["show", "fog 2j"]):
+    for words in (["search", "halve"], ["query", "report"], ["show", "fog"]):
         run = ruledex(*words, "--db", built)
         assert not {"\x1b", "\x07", "\x9b"} & set(run.stdout + run.stderr)
     assert "Halve" in run.stdout

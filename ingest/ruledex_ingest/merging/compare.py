@@ -17,7 +17,7 @@ _NEVER_A_SLIP = re.compile(
     "no|not|non|nor|can|cant|may|must|all|any|and|or|less|more|most|once|only"
     "|one|two|three|four|five|six|seven|eight|nine|ten|bs|ws|ap|cp|vp|oc|ld|wp|cl|in"
 )
-_FILLERS = frozenset({"a", "an", "the"})
+_FILLERS = frozenset({"a", "an", "the", "to", "of"})
 _BLANK_CELLS = frozenset({"", "na", "none"})
 _NUMBER = re.compile(r"\d+")
 _STEP_NUMBER = re.compile(r"^[ -]*\d+\. ", re.MULTILINE)

@@ -67,7 +67,7 @@ def _may_be_one(a: Thing, b: Thing) -> bool:
 
 def _loose_name(claim: Claim) -> tuple[str, ...]:
     """The words of a name, singular, without a leading faction or sub-faction."""
-    words = [word for word in tokens(claim.record.name) if word not in ("the", "x")]
+    words = [word for word in tokens(claim.record.name) if word not in ("the", "x", "pattern")]
     for end in range(1, min(len(words), _LONGEST_FACTION + 1)):
         if faction_name(claim.source.game, " ".join(words[:end])) == claim.record.faction:
             words = words[end:]
