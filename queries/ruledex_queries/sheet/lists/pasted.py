@@ -25,7 +25,6 @@ _BYLINE = re.compile(
 _SPEAKER = re.compile(r"[^\W\d][^:()\[\]]{0,30}: ?")
 _QUOTED = re.compile(r" ?(?:> ?)+")
 _FENCE = re.compile(r"^\s*(?:```|~~~)\w*\s*$|`+|\|\||\*\*|__|\s\(edited\)$")
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
 _ENTITY = re.compile(r"&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|amp|nbsp|quot|apos|gt|lt);")
 # Indentation, bullets and numbering. A word processor's second-level bullet is the letter o.
@@ -79,7 +78,6 @@ def _check_size(text: str, lines: list[str], name: str) -> None:
 
 
 def _unwrapped(line: str) -> str:
-    line = _COLOUR.sub("", line)
     line = printable(_ENTITY.sub(lambda entity: html.unescape(entity[0]), _repaired(line)))
     for prefix in (_QUOTED, _SAID, _QUOTED):
         if found := prefix.match(line):
