@@ -77,7 +77,7 @@ def test_what_a_newer_complete_source_lacks_is_superseded_with_all_that_it_holds
 def test_a_weapon_that_a_newer_datasheet_lacks_leaves_the_unit():
     entries = merged(
         reading(*armed("Lads", {"Club": "4", "Pike": "7"})),
-        catalogue(*armed("Lads", {"Club": "4"})),
+        reading(*armed("Lads", {"Club": "4"}), form=Form.HTML, date="2026-06-01"),
     )
     lads = entries["wh40k10ed/unit/orks/lads"]
     assert [ref.name for ref in lads.record.refs if ref.kind == Kind.WEAPON] == ["Club"]
@@ -134,3 +134,34 @@ def test_a_keyword_that_a_newer_export_dropped_does_not_come_back_from_an_older_
     page = reading(lads("Infantry", "Fly"), form=Form.HTML, date="2025-01-01")
     refs = merged(page, reading(lads("Infantry")))["wh40k10ed/unit/orks/lads"].record.refs
     assert [ref.name for ref in refs if ref.kind == Kind.KEYWORD] == ["Infantry"]
+
+
+def test_a_rewritten_datasheet_keeps_nothing_of_the_old_one_even_if_others_share_it():
+    old = armed("Crab", {"Pincer": "9", "Cannon": "8", "Lash": "5"}, text="It has a cannon.")
+    trick = rule("Scuttle", sort=Sort.ABILITY, faction="Orks", owner="Crab", key="scuttle")
+    old[0].refs.append(Ref(LinkType.HAS, "Scuttle", Kind.RULE, key="scuttle"))
+    new = armed("Crab", {"Pincer": "9", "Drill": "12"}, text="It has a drill.", abridged=True)
+    entries = merged(reading(*old, trick, *armed("Tank", {"Cannon": "8"})), catalogue(*new))
+    crab = entries["wh40k10ed/unit/orks/crab"].record
+    assert crab.text == "It has a drill."
+    assert [ref.name for ref in crab.refs if ref.kind != Kind.FACTION] == ["Pincer", "Drill"]
+
+
+def test_older_text_says_when_it_names_a_dropped_weapon():
+    old = armed("Lads", {"Club": "4", "Pike": "7"}, text="They have pikes.")
+    new = armed("Lads", {"Club": "4", "Axe": "5"}, text="Clubs.", abridged=True)
+    lads = merged(reading(*old), catalogue(*new))["wh40k10ed/unit/orks/lads"].record
+    assert (lads.text, lads.caveat[-12:]) == ("They have pikes.", "has no Pike.")
+
+
+def test_a_catalogue_that_only_lacks_a_weapon_takes_none_away():
+    export = reading(*armed("Lads", {"Club": "4", "Pike": "7"}))
+    entries = merged(export, catalogue(*armed("Lads", {"Club": "4"})))
+    assert entries["wh40k10ed/melee-weapon/orks/lads/pike"].status == Status.CURRENT
+
+
+def test_a_renamed_weapon_takes_its_new_name_and_answers_to_the_old():
+    entries = merged(
+        reading(*armed("Lads", {"Club": "4"})), catalogue(*armed("Lads", {"Maul": "4"}))
+    )
+    assert entries["wh40k10ed/melee-weapon/orks/lads/maul"].record.aliases == ["Club"]

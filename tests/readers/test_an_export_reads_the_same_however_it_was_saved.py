@@ -127,3 +127,8 @@ def test_damage_gives_a_reading_or_a_clear_error(table, save, start, length, jun
     else:
         keys = [record.key for record in reading.records]
         assert len(set(keys)) == len(keys) > 0
+
+
+def test_a_cost_that_is_no_number_is_pointed_out():
+    costs = ["datasheet_id|line|description|cost", "000000001|1|1 model|$75"]
+    assert "the cost '$75'" in warnings(read(Datasheets_models_cost=costs))

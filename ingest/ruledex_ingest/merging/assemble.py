@@ -32,7 +32,7 @@ def assemble(groups: Sequence[list[Chosen]], claims: Sequence[Claim]) -> list[En
 
     ids = assign_ids(groups, section)
     id_of = {c.thing: own for members, (own, _) in zip(groups, ids, strict=True) for c in members}
-    gone = {id_of[m[0].thing] for m in groups if m[0].thing.status != Status.CURRENT}
+    gone = {key for key, c in keyed.items() if c.thing and c.thing.status != Status.CURRENT}
     exported = {id_of[c.thing] for c in claims if c.thing and c.source.form == Form.EXPORT}
     targets = {key: id_of[claim.thing] for key, claim in keyed.items() if claim.thing}
     lists = Lists(targets, gone, exported)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ruledex_ingest.merging.claims import Claim, Thing, fidelity
+from ruledex_ingest.merging.compare import near_spelling
 from ruledex_ingest.merging.describe import COST, PROFILE, TEXT
 from ruledex_ingest.merging.disagreements import settle_field, weapon_lists
 from ruledex_ingest.merging.kinship import HEADINGS
 from ruledex_kb.model import Publisher, Record, Version
-from ruledex_kb.normalise import name_key
+from ruledex_kb.normalise import name_key, tokens
 
+_MOST_SLIPS = 3  # letters, in one name
 _ACCENTED = re.compile(r"[^\x00-\x7f]")
 
 
@@ -28,7 +30,7 @@ def choose(thing: Thing) -> Chosen:
         return Chosen(thing, claims[0].record.copy(), claims[0], [])
     versions: list[Version] = []
     # A summary stands in only where no source has the rule in full.
-    full = [claim for claim in claims if claim.record.text and not claim.record.abridged]
+    full = [c for c in claims if c.record.text and not (c.record.abridged or c.is_rewritten())]
     text = settle_field(TEXT, full, versions) or next((c for c in claims if c.record.text), None)
     profile = settle_field(PROFILE, claims, versions)
     cost = settle_field(COST, claims, versions)
@@ -38,7 +40,7 @@ def choose(thing: Thing) -> Chosen:
     records = [claim.record for claim in faithful]
     record = replace(
         (text or shown).record,
-        name=_name(faithful),
+        name=_name(faithful, claims[0]),
         sort=min((r.sort for r in records), key=lambda sort: (not sort, sort in HEADINGS)),
         faction=_faction(thing),
         detachment=thing.scope_part("detachment"),
@@ -50,23 +52,35 @@ def choose(thing: Thing) -> Chosen:
         prices=cost.record.prices if cost else [],
         details={k: v for claim in reversed(claims) for k, v in claim.record.details.items()},
     )
+    if text and (lost := text.lost_weapons()):
+        stale = f"This text is older than its weapon list, which has no {' or '.join(lost)}."
+        record.caveat = f"{record.caveat} {stale}".strip()
     if not record.summary:
         summaries = (r.summary for r in records if r.summary and r.summary not in record.text)
         record.summary = next(summaries, "")
     return Chosen(thing, record, shown, versions)
 
 
-def _name(faithful: Sequence[Claim]) -> str:
+def _name(faithful: Sequence[Claim], newest: Claim) -> str:
     """Wahapedia's spelling, in the best case and punctuation that any source gives it."""
     ranked = sorted(
         faithful, key=lambda c: (bool(c.record.caveat), c.source.publisher != Publisher.WAHAPEDIA)
     )
     key = name_key(ranked[0].record.name)
+    if newest.owner and newest.record.profiles and _is_renamed(ranked[0].record, newest.record):
+        return newest.record.name
     spellings = [claim.record.name for claim in ranked]
     # A heading that went through a URL has lost its accented letters.
     accented = [n for n in spellings if name_key(n) != key == name_key(_ACCENTED.sub("", n))]
     names = accented or [name for name in spellings if name_key(name) == key]
     return max(names, key=lambda name: ("(X)" in name, not name.isupper(), not name.islower()))
+
+
+def _is_renamed(old: Record, new: Record) -> bool:
+    """True for another name, and not just a slip or a longer form of the same one."""
+    ours, theirs = set(tokens(old.name)), set(tokens(new.name))
+    related = ours <= theirs or theirs <= ours
+    return not (related or near_spelling(name_key(old.name), name_key(new.name), _MOST_SLIPS))
 
 
 def _faction(thing: Thing) -> str:

@@ -9,6 +9,7 @@ from ruledex_kb.normalise import name_key
 
 # How many namesakes are compared with each other. Real data has a few dozen; the work is quadratic.
 MOST_NAMESAKES = 100
+_REWRITTEN = 1 / 3  # of its weapons; one or two may just be named differently
 _FORMS = {form: -order for order, form in enumerate(Form)}
 
 
@@ -43,6 +44,21 @@ class Claim:
     def scope(self) -> Scope:
         record = self.record
         return _scope(record.faction, record.detachment, record.mode)
+
+    def lost_weapons(self) -> list[str]:
+        """The weapons that it prints for a unit and that a newer datasheet has dropped."""
+        return [
+            claim.record.name
+            for claim in self.prints
+            if claim.record.kind == Kind.WEAPON and claim.thing and self.thing
+            if claim.thing.status == Status.SUPERSEDED != self.thing.status
+        ]
+
+    def is_rewritten(self) -> bool:
+        """True for a datasheet so unlike the newest that none of it can be trusted."""
+        lost = len(self.lost_weapons())
+        weapons = sum(claim.record.kind == Kind.WEAPON for claim in self.prints)
+        return lost > 1 and lost >= weapons * _REWRITTEN
 
 
 @dataclass(eq=False, slots=True)

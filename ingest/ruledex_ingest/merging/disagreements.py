@@ -35,17 +35,15 @@ def settle_field(field: Field, claims: Sequence[Claim], versions: list[Version])
 
 def weapon_lists(claims: Sequence[Claim]) -> list[Version]:
     """Each source's weapons for a unit, where an older one prints a weapon that is superseded."""
-    lists = [(claim, [w for w in claim.prints if w.record.kind == Kind.WEAPON]) for claim in claims]
-    lists = [(claim, weapons) for claim, weapons in lists if weapons]
-    stale = [
-        (claim, weapons)
-        for claim, weapons in lists[1:]
-        if any(w.thing and w.thing.status != claim.thing.status for w in weapons if claim.thing)
-    ]
-    return [
-        Version("weapons", "\n".join(sorted({w.record.name for w in weapons})), claim.source, not n)
-        for n, (claim, weapons) in enumerate([*lists[:1], *stale[:1]] if stale else [])
-    ]
+    stale = next((claim for claim in claims if claim.lost_weapons()), None)
+    if stale is None:
+        return []
+    newest = next((claim for claim in claims if _weapons(claim)), stale)
+    return [Version("weapons", _weapons(c), c.source, c is not stale) for c in (newest, stale)]
+
+
+def _weapons(unit: Claim) -> str:
+    return "\n".join(sorted({c.record.name for c in unit.prints if c.record.kind == Kind.WEAPON}))
 
 
 def _agree(field: Field, a: Claim, b: Claim) -> bool:

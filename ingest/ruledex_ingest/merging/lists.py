@@ -6,13 +6,14 @@ from ruledex_kb.model import Form, LinkType, Ref, Status
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import split_parameter
 
+_Key = tuple[int, str]  # the `id` of a reading, and a record's key in it
 _WARGEAR = (LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 
 
 class Lists:
-    def __init__(self, ids: dict[tuple[int, str], str], gone: set[str], exported: set[str]) -> None:
-        self._ids = ids  # by the `id` of a reading and a record's key in it
-        self._gone = gone  # the ids of entries that are not current
+    def __init__(self, ids: dict[_Key, str], gone: set[_Key], exported: set[str]) -> None:
+        self._ids = ids
+        self._gone = gone  # records that are not current, though others may share their entry
         self._exported = exported  # the ids of entries that an export holds
         self._resolved: dict[int, Ref] = {}
 
@@ -24,7 +25,7 @@ class Lists:
             claims = [claim for claim in chosen.thing.living() if claim.record.refs]
             if claims and chosen.thing.status == status:
                 refs.update(dict.fromkeys(self._united(claims)))
-        return [ref for ref in refs if status != Status.CURRENT or ref.key not in self._gone]
+        return list(refs)
 
     def _united(self, claims: list[Claim]) -> list[Ref]:
         """An older source adds nothing to a list that a newer export or page gives in full."""
@@ -51,12 +52,15 @@ class Lists:
 
         Readers share one ref among many units, so each is resolved once.
         """
-        found = []
+        found, reading = [], id(claim.reading)
+        gone = self._gone if claim.thing and claim.thing.status == Status.CURRENT else ()
         for ref in claim.record.refs:
             if ref.key:
+                if (reading, ref.key) in gone:
+                    continue
                 resolved = self._resolved.get(id(ref))
                 if resolved is None:
-                    target = self._ids.get((id(claim.reading), ref.key), "")
+                    target = self._ids.get((reading, ref.key), "")
                     resolved = self._resolved[id(ref)] = ref._replace(key=target)
                 ref = resolved
             found.append(ref)

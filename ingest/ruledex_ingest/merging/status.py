@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ruledex_ingest.merging.claims import Scope, Thing
-from ruledex_kb.model import Kind, Reading, Sort, Status
+from ruledex_ingest.merging.claims import Claim, Scope, Thing
+from ruledex_kb.model import Form, Kind, Reading, Sort, Status
 from ruledex_kb.normalise import name_key
 
 # The day of the newest complete source, by game, faction, kind, sort, mode and detachment.
@@ -30,6 +30,10 @@ def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
         if holder.status != Status.CURRENT and _last_seen(thing) <= _last_seen(holder):
             thing.status = holder.status
         elif thing.kind == Kind.WEAPON and _last_seen(thing) < _last_armed(holder):
+            thing.status = Status.SUPERSEDED
+    for thing in things:
+        owners = [claim.owner for claim in thing.claims]
+        if thing.kind == Kind.RULE and all(owner and owner.is_rewritten() for owner in owners):
             thing.status = Status.SUPERSEDED
     _restore_overlooked(things)
 
@@ -88,11 +92,13 @@ def _last_seen(thing: Thing) -> str:
 
 
 def _last_armed(unit: Thing) -> str:
-    """The day of the newest whole source that prints the unit with its weapons."""
-    days = (
-        claim.source.as_of
-        for claim in unit.claims
-        if not (claim.removed or claim.reading.partial)
-        and any(printed.record.kind == Kind.WEAPON for printed in claim.prints)
-    )
-    return max(days, default="")
+    """The day of the newest source whose list of the unit's weapons can be taken as whole."""
+    return max((claim.source.as_of for claim in unit.claims if _arms_in_full(claim)), default="")
+
+
+def _arms_in_full(unit: Claim) -> bool:
+    """A catalogue that only lacks a weapon has usually overlooked it; a new kit also adds one."""
+    weapons = [claim.thing for claim in unit.prints if claim.record.kind == Kind.WEAPON]
+    if unit.source.form == Form.CATALOGUE:
+        weapons = [thing for thing in weapons if thing and len(thing.claims) == 1]
+    return bool(weapons) and not (unit.removed or unit.reading.partial)

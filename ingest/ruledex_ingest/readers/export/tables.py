@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 
 from ruledex_ingest.documents import Document
@@ -122,6 +123,7 @@ def read_table(document: Document) -> Table:
     return table
 
 
+@lru_cache(maxsize=65_536)  # the joining tables repeat a few thousand ids
 def _plain_id(cell: str) -> str:
     """An id without the leading zeros that a spreadsheet drops, or the `.0` that it may add."""
     return cell.strip().lstrip("0").removesuffix(".0")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ruledex_ingest.datasheets import Loadout, cite_as, model_named, ref_to, set_prices
+from ruledex_ingest.datasheets import Loadout, cite_as, model_named, points, ref_to, set_prices
 from ruledex_ingest.readers.export.armies import Armies, described
 from ruledex_ingest.readers.export.dated_copy import Copy
 from ruledex_ingest.readers.export.markup import one_line, wording
@@ -95,6 +95,10 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
     unit.profiles = _profiles(own["models"])
     unit.details = _details(row, own["models"])
     set_prices(unit, ((one_line(one["description"]), one["cost"]) for one in own["models_cost"]))
+    for cell in (one["cost"] for one in own["models_cost"]):
+        if cell.strip() and points(cell) is None:
+            why = f"the cost {cell!r} of {unit.name} is not a number, so it is left out"
+            copy.reading.notices.append(Notice(unit.file, "warning", why))
     kit = Loadout("\n".join(_composition(row, own))).ref_to
     refs = [
         kit(weapon) for weapon in read_weapons(copy, "Datasheets_wargear", own["wargear"], unit)
