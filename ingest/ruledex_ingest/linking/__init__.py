@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ruledex_ingest.halves import map_in_halves
 from ruledex_ingest.linking.listed import ListLinker
 from ruledex_ingest.linking.names import Names
 from ruledex_ingest.linking.options import gear_behind_options, undefined_lists
 from ruledex_ingest.linking.prose import ProseLinker
+from ruledex_kb.forks import map_in_halves
 from ruledex_kb.model import Entry, Kind, Link, Unresolved
 
 

@@ -1,57 +1,25 @@
 """Entries as the index sees them, each with its standing: how likely a player is to mean it."""
 
 import math
-import sqlite3
+import re
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ruledex_kb.games import game_data
-from ruledex_kb.model import Kind, Sort, Status
-from ruledex_kb.normalise import tokens, wording_key
+from ruledex_kb.model import Entry, Kind, Link, LinkType, Sort, Status
+from ruledex_kb.normalise import name_key, tokens, wording_key
 from ruledex_kb.search_terms import TWIN_BITS
 
-_ENTRIES = """
-    select e.rowid, e.id, e.game, e.kind, e.sort, e.name, e.key, e.status, e.mode, e.legends,
-        e.referrers, e.faction is null and e.detachment is null,
-        coalesce(e.summary || char(10), '') || e.text,
-        printf('%s %s %s %s', parent.name, e.faction, e.detachment, e.qualifier)
-    from entries e left join entries parent on parent.id = e.parent_id order by e.id"""
-_ALIASES = "select entry_id, alias from aliases where type != 'id' order by 1, 2"
-_PARAMETERS = """
-    select distinct target_id, parameter from links not indexed
-    where parameter glob '*[A-Za-z][A-Za-z]*' or parameter glob '[A-Za-z]' order by 1, 2"""
-_WEAPON_RULES = """
-    select entry_id, json_extract(stats, '$.Keywords', '$."Special Rules"', '$.Traits') as cells
-    from profiles where cells != '[null,null,null]' order by rowid"""
-_QUESTIONS = """
-    select distinct l.target_id, faq.name
-    from links l cross join entries faq on l.source_id = faq.id
-    where faq.sort = 'question' and faq.status = 'current' and l.type = 'about' order by 1, 2"""
+_WORD_IN_X = re.compile("[A-Za-z]{2}|^[A-Za-z]$")
+_RULE_CELLS = ("Keywords", "Special Rules", "Traits")
 # Sections share headings such as "Restrictions" without being alike.
 _FOLDED_BY_TEXT = (Sort.CORE_RULE, Sort.FACTION_RULE, Sort.MISSION, Sort.UNPLACED, Sort.ERRATUM)
 
 
-class _Row(NamedTuple):
-    row: int
-    id: str
-    game: str
-    kind: str
-    sort: str | None
-    name: str
-    key: str
-    status: str
-    mode: str | None
-    legends: bool
-    referrers: int
-    shared: bool  # it has no one faction or detachment
-    text: str
-    setting: str
-
-
 @dataclass(slots=True)
 class Document:
-    row: int
+    row: int  # its rowid in `entries`
     game: str
     kind: str
     sort: str | None
@@ -70,37 +38,43 @@ class Document:
     number: int = 0
 
 
-def read_documents(db: sqlite3.Connection) -> list[Document]:
+def read_documents(
+    entries: Sequence[Entry], links: Sequence[Link], referrers: Mapping[str, int]
+) -> list[Document]:
     """Every entry, numbered from the highest standing down, near-identical ones together."""
-    aliases, parameters, questions, weapon_rules = (
-        _grouped(db, query) for query in (_ALIASES, _PARAMETERS, _QUESTIONS, _WEAPON_RULES)
-    )
-    rows = list(map(_Row._make, db.execute(_ENTRIES)))
-    units = {(e.game, e.key) for e in rows if e.kind == Kind.UNIT and e.status == Status.CURRENT}
+    by_id = {entry.id: entry for entry in entries}
+    parameters, questions = _told_by_links(by_id, links)
+    units = {
+        (entry.game, name_key(entry.record.name))
+        for entry in entries
+        if entry.record.kind == Kind.UNIT and entry.status == Status.CURRENT
+    }
     twins = defaultdict(list)
-    for entry in rows:
-        general = _is_general(entry)
-        echo = entry.kind == Kind.KEYWORD and (entry.game, entry.key) in units
-        cells = " ".join(weapon_rules.get(entry.id, ())).replace("null", "")
+    for row, entry in enumerate(entries, 1):
+        record, general = entry.record, _is_general(entry)
+        key = name_key(record.name)
+        parent = by_id[record.parent].record.name if record.parent else ""
+        cells = (p.stats.get(head, "") for p in record.profiles for head in _RULE_CELLS)
+        text = f"{record.summary}\n{record.text}" if record.summary else record.text
         document = Document(
-            row=entry.row,
+            row=row,
             game=entry.game,
-            kind=entry.kind,
-            sort=entry.sort,
-            name=entry.name,
-            key=entry.key,
-            words=[word for word in tokens(entry.name) if word != "x"],
-            aliases=aliases.get(entry.id, []),
-            parameters=parameters.get(entry.id, []),
-            questions=questions.get(entry.id, []),
-            setting=entry.setting,
-            text=f"{entry.text} {cells}",
+            kind=record.kind,
+            sort=record.sort or None,
+            name=record.name,
+            key=key,
+            words=[word for word in tokens(record.name) if word != "x"],
+            aliases=sorted([*record.aliases, *entry.former_names]),
+            parameters=sorted(parameters.get(entry.id, ())),
+            questions=sorted(questions.get(entry.id, ())),
+            setting=f"{parent} {record.faction} {record.detachment} {entry.qualifier}",
+            text=" ".join((text, *cells)),
             current=entry.status == Status.CURRENT,
             general=general,
-            echo=echo,
-            standing=_standing(entry, general),
+            echo=record.kind == Kind.KEYWORD and (entry.game, key) in units,
+            standing=_standing(entry, general, referrers.get(entry.id, 0)),
         )
-        twins[_likeness(entry)].append(document)
+        twins[_likeness(entry, key, text)].append(document)
     for group in twins.values():
         group.sort(key=lambda each: -each.standing)
     documents, first = [], 0
@@ -112,38 +86,48 @@ def read_documents(db: sqlite3.Connection) -> list[Document]:
     return documents
 
 
-def _is_general(entry: _Row) -> bool:
-    if not entry.shared or entry.mode:
+def _told_by_links(
+    entries: Mapping[str, Entry], links: Sequence[Link]
+) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    """By id, each X in words that an entry is given, and the questions of the FAQs about it."""
+    parameters, questions, about = defaultdict(set), defaultdict(set), LinkType.ABOUT
+    for source_id, target_id, type, parameter, _, _, _ in links:
+        if parameter and _WORD_IN_X.search(parameter):
+            parameters[target_id].add(parameter)
+        if type == about:
+            faq = entries[source_id]
+            if faq.record.sort == Sort.QUESTION and faq.status == Status.CURRENT:
+                questions[target_id].add(faq.record.name)
+    return parameters, questions
+
+
+def _is_general(entry: Entry) -> bool:
+    record = entry.record
+    if record.faction or record.detachment or record.mode:
         return False
-    if entry.kind == Kind.RULE:
-        return entry.sort in game_data(entry.game, "ranking")["general_sorts"]
-    return entry.kind in (Kind.STRATAGEM, Kind.FAQ)
+    if record.kind == Kind.RULE:
+        return record.sort in game_data(entry.game, "ranking")["general_sorts"]
+    return record.kind in (Kind.STRATAGEM, Kind.FAQ)
 
 
-def _standing(entry: _Row, general: bool) -> float:
-    ranking = game_data(entry.game, "ranking")
+def _standing(entry: Entry, general: bool, referrers: int) -> float:
+    record, ranking = entry.record, game_data(entry.game, "ranking")
     factors: dict[str, float] = ranking["factors"]
-    standing = float(ranking["sorts"].get(entry.sort) or ranking["kinds"][entry.kind])
-    standing *= 1 + factors["referrers"] * math.log1p(entry.referrers)
+    standing = float(ranking["sorts"].get(record.sort) or ranking["kinds"][record.kind])
+    standing *= 1 + factors["referrers"] * math.log1p(referrers)
     if general:
         standing *= factors["general"]
-    if entry.legends:
+    if record.legends:
         standing *= factors["legends"]
-    if entry.mode:
+    if record.mode:
         standing *= factors["mode"]
     return round(standing, 4)
 
 
-def _likeness(entry: _Row) -> tuple[object, ...]:
+def _likeness(entry: Entry, key: str, text: str) -> tuple[object, ...]:
     """Equal for entries that fold into one hit."""
-    if entry.kind == Kind.UNIT:
+    record = entry.record
+    if record.kind == Kind.UNIT:
         return (entry.id,)
-    same = (entry.game, entry.kind, entry.sort, entry.key, entry.status, entry.mode)
-    return (*same, wording_key(entry.text[:200])) if entry.sort in _FOLDED_BY_TEXT else same
-
-
-def _grouped(db: sqlite3.Connection, query: str) -> dict[str, list[str]]:
-    grouped = defaultdict(list)
-    for entry_id, value in db.execute(query):
-        grouped[entry_id].append(value)
-    return grouped
+    same = (entry.game, record.kind, record.sort, key, entry.status, record.mode)
+    return (*same, wording_key(text[:200])) if record.sort in _FOLDED_BY_TEXT else same

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from ruledex_ingest.halves import map_in_halves
+from ruledex_kb.forks import map_in_halves
 
 ITEMS = range(5001)
 

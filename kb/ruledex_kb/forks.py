@@ -1,0 +1,63 @@
+"""Giving work to a second core. A fork sees all that is in memory for free."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_WORTH_FORKING = 2_000  # entries
+
+
+@contextmanager
+def meanwhile(work: Callable[[], R], entries: int) -> Iterator[Callable[[], R]]:
+    """Start `work`, and give a function that waits for its result.
+
+    Where forking is unsafe or not worth it, that function does the work itself.
+    """
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    if entries < _WORTH_FORKING or not can_fork or (os.cpu_count() or 1) < 2:
+        yield work
+        return
+
+    def in_fork() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        receiver.close()  # so that sending fails, and this ends, if the build is killed
+        try:
+            sender.send(work())
+        finally:
+            os._exit(0)
+
+    def result() -> R:
+        try:
+            received: R = receiver.recv()
+        except (EOFError, OSError):  # it failed: doing it here gives the result or the cause
+            return work()
+        return received
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=in_fork)
+    child.start()
+    sender.close()
+    try:
+        yield result
+    finally:
+        receiver.close()
+        child.kill()
+        child.join()
+
+
+def map_in_halves(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`map`, with every other item done meanwhile."""
+    with meanwhile(lambda: list(map(function, items[1::2])), len(items)) as other_half:
+        ours = list(map(function, items[::2]))
+        theirs = other_half()
+    results = ours + theirs
+    results[::2], results[1::2] = ours, theirs
+    return results
