@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from difflib import get_close_matches
 
 from ruledex_ingest.linking.names import Names, Reach, eligible, is_gear, is_stale
-from ruledex_kb.model import Entry, Kind, Link, LinkType, Ref, Sort, Unresolved
+from ruledex_kb.model import Entry, Kind, Link, LinkType, Profile, Ref, Sort, Unresolved
 from ruledex_kb.normalise import name_key
 from ruledex_kb.parameters import split_names, split_parameter
 
@@ -17,6 +16,7 @@ _LIKELY_SORTS = (Sort.SPECIAL_RULE, Sort.ABILITY, Sort.ARMY_RULE, Sort.WARGEAR, 
 # One letter wrong in six or more, as in "Armoubane". Any lower, and "Stunned" passes for "Stun".
 _MISPRINT_LIKENESS = 0.9
 _MOST_KEYWORDS = 8
+_HAS, _KEYWORD = LinkType.HAS, Kind.KEYWORD  # an enum is slow to give a member
 
 Readings = list[tuple[list[Entry], str | None]]
 
@@ -32,15 +32,22 @@ class ListLinker:
                 self._special_rules[name_key(entry.record.name)].append(entry)
 
     def link(self, entry: Entry) -> tuple[list[Link], list[Unresolved]]:
+        record, source_id, entries = entry.record, entry.id, self._names.entries
+        refs = self._settled(record.refs) if record.refs else []
+        if record.profiles:
+            refs = refs + self._cell_refs(record.profiles)
+        if not refs:
+            return [], []
         links: list[Link] = []
         unresolved: list[Unresolved] = []
-        entries, source_id, has = self._names.entries, entry.id, LinkType.HAS
-        for ref in (*self._settled(entry.record.refs), *self._cell_refs(entry)):
+        for ref in refs:
             type, name, _, _, key, context = ref
             if key in entries:
-                parameter = _parameter(name, entries[key]) if type == has else None
+                parameter = _parameter(name, entries[key]) if type == _HAS else None
                 if key != source_id:
-                    links.append(Link(source_id, key, type, parameter, context or None))
+                    # Twice as fast as `Link(...)`, and four links in five are made here.
+                    fields = source_id, key, type, parameter, context or None, None, None
+                    links.append(tuple.__new__(Link, fields))
                 continue
             targets, parameter = self._resolve(entry, ref)
             if not targets:
@@ -53,25 +60,29 @@ class ListLinker:
     def _settled(self, refs: list[Ref]) -> list[Ref]:
         """Of a blank such as [Allegiance] and what fills it, the more trusted source's stands."""
         for blank, fillings in self._names.terms["fillings"].items():
-            rivals = [r for r in refs if r.kind == Kind.KEYWORD and r.name in (blank, *fillings)]
+            rivals = [r for r in refs if r.kind == _KEYWORD and r.name in (blank, *fillings)]
             if losers := [r for r in rivals if (r.name == blank) != (rivals[0].name == blank)]:
                 refs = [ref for ref in refs if ref not in losers]
         return refs
 
-    def _cell_refs(self, entry: Entry) -> Iterator[Ref]:
-        profiles = entry.record.profiles
-        for head, kind in self._cells if profiles else ():
+    def _cell_refs(self, profiles: list[Profile]) -> list[Ref]:
+        refs = []
+        for head, kind in self._cells:
             cells = [split_names(profile.stats.get(head, "")) for profile in profiles]
             for profile, cell in zip(profiles, cells, strict=True):
                 for name in cell:
-                    context = "" if all(name in other for other in cells) else profile.name
-                    yield Ref(LinkType.HAS, name, kind, context=context)
+                    for_all = len(cells) == 1 or all(name in other for other in cells)
+                    refs.append(Ref(_HAS, name, kind, "", "", "" if for_all else profile.name))
+        return refs
 
     def _resolve(self, source: Entry, ref: Ref) -> tuple[list[Entry], str | None]:
         if (readings := self._readings.get(ref[:4])) is None:
             readings = self._readings[ref[:4]] = self._read(ref)
         for candidates, parameter in readings:
-            if targets := self._nearest(source, ref, eligible(source, candidates)):
+            targets = eligible(source, candidates)
+            if len(targets) > 1:
+                targets = self._nearest(source, ref, targets)
+            if targets:
                 return targets, parameter
         if ref.type == LinkType.LEADS:
             return self._units_with_keywords(source, ref.name), None
@@ -91,7 +102,7 @@ class ListLinker:
             (names.aliased(ref.name), None),
             (names.inflected(bare), parameter),
         )
-        readings = [([e for e in found if _fits(ref, e)], value) for found, value in exact]
+        readings = [([e for e in found if _fits(ref, e)], x) for found, x in exact if found]
         # The catalogues define some types as special rules, but never as one that takes an X.
         plain = [e for e in self._special_rules.get(name_key(bare), ()) if _takes_no_x(e)]
         loose = [e for e in plain + names.termed(bare) if _fits(ref._replace(sort=""), e)]
@@ -109,8 +120,6 @@ class ListLinker:
 
     def _nearest(self, source: Entry, ref: Ref, candidates: list[Entry]) -> list[Entry]:
         """One entry, or one of each sort for gear that is both a ranged and a melee weapon."""
-        if len(candidates) < 2:
-            return candidates
         names = self._names
 
         def rank(entry: Entry) -> tuple[bool, bool, int, int]:

@@ -4,7 +4,7 @@ Nothing here depends on whose line it is, so a line that many entries share is r
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from ruledex_ingest.linking.names import GEAR, RULEBOOK, Names
@@ -27,7 +27,8 @@ _PARTICLES = ("of", "the")
 _GAME_TERMS = RULEBOOK | {Sort.STATUS, Sort.ROLE, Sort.SPECIAL_RULE}
 # So long a name is never by chance a part of another.
 _WORDS_OF_A_SURE_NAME = 4
-_SPECIAL_RULE = Sort.SPECIAL_RULE
+# An enum is slow to give a member, and these are asked for at each of 60,000 mentions.
+_SPECIAL_RULE, _KEYWORD, _TERM = Sort.SPECIAL_RULE, Kind.KEYWORD, Origin.TERM
 _RUNS = frozenset((Kind.KEYWORD, Kind.UNIT, Kind.FACTION))
 
 
@@ -62,12 +63,12 @@ class MentionFinder:
     def find(self, line: str) -> list[Mention]:
         cut = Words(line)
         mentions = self._longest(cut)
-        runs = {
-            index
-            for mention in mentions
-            if any(sense.category in _RUNS for sense in mention.senses)
-            for index in (mention.first, mention.last)
-        }
+        runs: set[int] = set()
+        for mention in mentions:
+            for sense in mention.senses:
+                if sense.category in _RUNS:
+                    runs.add(mention.first)
+                    runs.add(mention.last)
         kept: list[Mention] = []
         label, following = "", -1
         # Backwards, because the cue at the end of "Pinned or Routed Status" holds for both.
@@ -88,28 +89,30 @@ class MentionFinder:
     def _longest(self, cut: Words) -> list[Mention]:
         """From left to right, the longest phrase that is printed in a case that suits it."""
         mentions: list[Mention] = []
-        taken = 0
-        for first, found in self._phrases.find(cut):
-            start = cut.start(first)
+        taken, edges = 0, cut.edges
+        for first, last, senses in self._phrases.find(cut):
+            start = edges[2 * first]
             if start < taken:
                 continue
-            capital = not cut.words[first][0].islower() or cut.gaps[first].endswith("[")
-            for last, senses in found:
-                if last > first and all(sense.ordinary for sense in senses):
-                    continue
-                if fitting := senses if capital else [s for s in senses if s.any_case]:
-                    mention = Mention(first, last, start, cut.end(last), fitting)
-                    self._take_parameter(cut.line, mention)
-                    mentions.append(mention)
-                    taken = mention.end
-                    break
+            if last > first and senses[0].ordinary and all(sense.ordinary for sense in senses):
+                continue
+            if cut.words[first][0].islower() and not cut.gaps[first].endswith("["):
+                senses = [sense for sense in senses if sense.any_case]
+            if senses:
+                mention = Mention(first, last, start, edges[2 * last + 1], senses)
+                self._take_parameter(cut.line, mention)
+                mentions.append(mention)
+                taken = mention.end
         return mentions
 
     def _take_parameter(self, line: str, mention: Mention) -> None:
         bracketed = line[mention.start - 1 : mention.start] == "["
-        rules = [s for s in mention.senses if s.category == _SPECIAL_RULE and not s.origin]
+        rules = []
+        for sense in mention.senses:  # of one or two, for which a loop beats a comprehension
+            if sense.category == _SPECIAL_RULE and not sense.origin:
+                rules.append(sense)
         if not rules:
-            if bracketed and (terms := [s for s in mention.senses if s.origin == Origin.TERM]):
+            if bracketed and (terms := [s for s in mention.senses if s.origin == _TERM]):
                 mention.senses, mention.sure = terms, True
             return
         if name_key(line[mention.start : mention.end]) in self._prefixes:
@@ -129,15 +132,17 @@ class MentionFinder:
         senses, first, last = mention.senses, mention.first, mention.last
         if mention.sure:
             return senses
-        if _in_compound(cut, first, last) or _AN_OBJECT.match(cut.line, mention.end):
+        if _in_compound(cut, first, last):
+            return []
+        if cut.words[last] == "off" and _AN_OBJECT.match(cut.line, mention.end):
             return []
         printed = cut.line[mention.start : mention.end]
         if printed.islower():
-            terms = [s for s in senses if s.origin == Origin.TERM]
+            terms = [s for s in senses if s.origin == _TERM]
             return terms or (senses if self._is_whole(cut, mention) else [])
         shouted = printed.isupper()
         is_part = str.isupper if shouted else _is_capitalised
-        in_run = runs if first in runs else set()
+        in_run = runs if first in runs else ()
         before = self._is_longer(cut, first, -1, is_part, in_run)
         if label in self._cues:
             cued = [s for s in senses if s.category in self._cues[label]]
@@ -145,20 +150,22 @@ class MentionFinder:
                 mention.sure = True
                 return cued
             if own_label:
-                terms = [s for s in senses if s.origin == Origin.TERM and not s.ordinary]
+                terms = [s for s in senses if s.origin == _TERM and not s.ordinary]
                 return [] if before else terms
         elif label and not before:
             hinted = [s for s in senses if s.category in self._hints[label] and not s.ordinary]
-            if hinted and not (own_label and self._is_longer(cut, last + 1, 1, is_part, set())):
+            if hinted and not (own_label and self._is_longer(cut, last + 1, 1, is_part, ())):
                 mention.sure = True
                 return hinted
         longer = before or self._is_longer(cut, last, 1, is_part, in_run)
         if shouted:
             mention.sure = True
             return [] if longer and first == last else [s for s in senses if s.category in _RUNS]
+        if len(senses) == 1:
+            return senses if self._stands_uncued(cut, mention, senses[0], longer) else []
         senses = [s for s in senses if self._stands_uncued(cut, mention, s, longer)]
         # With no cue, a keyword goes before the detachment or the ability that is named after it.
-        if any(sense.category == Kind.KEYWORD for sense in senses):
+        if len(senses) > 1 and any(sense.category == _KEYWORD for sense in senses):
             return [s for s in senses if s.category in _RUNS or s.category in _GAME_TERMS]
         return senses
 
@@ -170,23 +177,22 @@ class MentionFinder:
             return self._is_whole(cut, mention)
         if sense.any_case:
             return first < last or not longer
-        opens = _opens_sentence(cut, first)
         if first == last:
-            listed = sense.origin == Origin.TERM or sense.category in self._alone
+            listed = sense.origin == _TERM or sense.category in self._alone
             fills_line = len(cut.words) == 1
-            return listed and not longer and (fills_line or not opens)
+            return listed and not longer and (fills_line or not _opens_sentence(cut, first))
         if (
             longer
             and sense.category not in _GAME_TERMS
             and last - first < _WORDS_OF_A_SURE_NAME - 1
         ):
             return False
-        if sense.origin == Origin.TERM or _is_capitalised(cut.words[last]):
+        if sense.origin == _TERM or _is_capitalised(cut.words[last]):
             return True
-        return not opens and sense.category in _GAME_TERMS
+        return sense.category in _GAME_TERMS and not _opens_sentence(cut, first)
 
     def _is_longer(
-        self, cut: Words, edge: int, step: int, is_part: Callable[[str], bool], runs: set[int]
+        self, cut: Words, edge: int, step: int, is_part: Callable[[str], bool], runs: Container[int]
     ) -> bool:
         """Whether the name runs on past one end, as "Line" does in "Line of Sight"."""
         index = edge + step

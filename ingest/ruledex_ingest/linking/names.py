@@ -10,8 +10,9 @@ from ruledex_kb.normalise import name_key
 
 GEAR: frozenset[str] = frozenset((Kind.WEAPON, Sort.WARGEAR, Sort.WARGEAR_LIST))
 RULEBOOK: frozenset[str] = frozenset((Sort.CORE_RULE, Sort.TERM, Sort.CHARACTERISTIC))
-_OWNING = (LinkType.HAS, LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
-_HOUSE_RULE = Sort.HOUSE_RULE
+_OWNING = frozenset((LinkType.HAS, LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE))
+# An enum is slow to give a member, and these are asked for in every inner loop.
+_HOUSE_RULE, _KEYWORD, _CURRENT = Sort.HOUSE_RULE, Kind.KEYWORD, Status.CURRENT
 _NOBODY: frozenset[str] = frozenset()
 
 
@@ -59,12 +60,12 @@ class Names:
             self._named[name_key(record.name)].append(entry)
             for alias in (*record.aliases, *entry.former_names):
                 self._aliased[name_key(alias)].append(entry)
-        if record.kind != Kind.KEYWORD:
+        if record.kind != _KEYWORD:
             self._factions[entry.id] = frozenset(filter(None, (*entry.factions, record.faction)))
         if record.kind == Kind.UNIT:
             self._units[entry.id].add(entry.id)
             for ref in [ref for ref in record.refs if ref.type in _OWNING]:
-                if ref.kind == Kind.KEYWORD:
+                if ref.kind == _KEYWORD:
                     self._holders[name_key(ref.name)].add(entry.id)
                 elif ref.key:
                     self._units[ref.key].add(entry.id)
@@ -123,17 +124,17 @@ def eligible(source: Entry, candidates: Iterable[Entry]) -> list[Entry]:
     Official text never means a house rule, and the ordinary game never means another mode's rule.
     """
     mode = source.record.mode
+    if not mode and source.record.sort != _HOUSE_RULE:
+        return [e for e in candidates if not e.record.mode and e.record.sort != _HOUSE_RULE]
     found = [entry for entry in candidates if entry.record.mode in ("", mode)]
     official = [entry for entry in found if entry.record.sort != _HOUSE_RULE]
     if official or source.record.sort != _HOUSE_RULE:
         found = official
-    if mode:
-        found = [entry for entry in found if entry.record.mode] or found
-    return found
+    return [entry for entry in found if entry.record.mode] or found
 
 
 def is_stale(entry: Entry) -> bool:
-    return entry.status != Status.CURRENT
+    return entry.status != _CURRENT
 
 
 def _detachment(entry: Entry) -> str:

@@ -1,8 +1,9 @@
 """Finding known phrases in a line, in one pass however many phrases there are."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, compress
+from operator import add
 from typing import Generic, TypeVar
 
 from ruledex_kb.normalise import fold
@@ -17,20 +18,14 @@ _JOINERS = frozenset((" ", "-", "‐", "‑"))
 class Words:
     """A line cut into words, and the gaps around them. Gap `n` stands before word `n`."""
 
-    __slots__ = ("_offsets", "gaps", "line", "words")
+    __slots__ = ("edges", "gaps", "line", "words")
 
     def __init__(self, line: str) -> None:
         parts = _WORD.split(line)
         self.line = line
         self.gaps: list[str] = parts[::2]
         self.words: list[str] = parts[1::2]
-        self._offsets = list(accumulate(map(len, parts)))
-
-    def start(self, index: int) -> int:
-        return self._offsets[2 * index]
-
-    def end(self, index: int) -> int:
-        return self._offsets[2 * index + 1]
+        self.edges = list(accumulate(map(len, parts)))  # word `n` runs from edge `2n` to the next
 
 
 class _Stems(dict[str, str]):
@@ -80,8 +75,8 @@ class Phrases(Generic[T]):
 
     def add(self, phrase: str, value: T, *, in_lower_case: bool) -> None:
         parts = _WORD.split(phrase)
-        stems = [self._stems[word] for word in parts[1::2]]
-        marked = stems[:1] + list(map(_step, parts[2::2], stems[1:]))
+        stems = list(map(self._stems.__getitem__, parts[1::2]))
+        marked = stems[:1] + list(map(add, map(_mark, parts[2::2]), stems[1:]))
         starts = self._starts
         for root in (starts.capital, starts.lower) if in_lower_case else (starts.capital,):
             for path in (stems, marked) if marked != stems else (stems,):
@@ -90,25 +85,26 @@ class Phrases(Generic[T]):
                     node = node.following.get(step) or node.following.setdefault(step, _Node())
                 node.values.append(value)
 
-    def find(self, cut: Words) -> Iterator[tuple[int, list[tuple[int, list[T]]]]]:
-        """Each word at which phrases start, with their last words and values, longest first."""
+    def find(self, cut: Words) -> list[tuple[int, int, list[T]]]:
+        """The first word, last word and values of each phrase: leftmost, then longest, first."""
         words, gaps, stems, count = cut.words, cut.gaps, self._stems, len(cut.words)
         nodes = list(map(self._starts.__getitem__, words))
+        found: list[tuple[int, int, list[T]]] = []
         for first in compress(range(count), nodes):
             node = nodes[first]
-            found = []
+            shorter = len(found)
             following = first
             while node:
                 if node.values:
-                    found.append((following, node.values))
+                    found.insert(shorter, (first, following, node.values))
                 following += 1
-                if following == count:
+                if following == count or not node.following:
                     break
                 gap, stem = gaps[following], stems[words[following]]
-                node = node.following.get(stem if gap == " " else _step(gap, stem))
-            if found:
-                yield first, found[::-1]
+                node = node.following.get(stem if gap == " " else _mark(gap) + stem)
+        return found
 
 
-def _step(gap: str, stem: str) -> str:
-    return stem if gap in _JOINERS else fold(gap).strip() + stem
+@lru_cache(maxsize=4096)
+def _mark(gap: str) -> str:
+    return "" if gap in _JOINERS else fold(gap).strip()

@@ -16,7 +16,9 @@ _GRANTABLE = frozenset(
 )
 # What a question names in passing, if it also names something more particular.
 _BACKGROUND = RULEBOOK | {Kind.KEYWORD, Kind.FACTION, Sort.TYPE, Sort.SUB_TYPE}
-_NOT_ITS_OWN = (LinkType.MAY_USE, LinkType.BELONGS_TO)
+_NOT_ITS_OWN = frozenset((LinkType.MAY_USE, LinkType.BELONGS_TO))
+# An enum is slow to give a member, and these are asked for at each link.
+_GRANTS, _MENTIONS = LinkType.GRANTS, LinkType.MENTIONS
 
 
 class ProseLinker:
@@ -43,7 +45,11 @@ class ProseLinker:
             return []
         own = {link.target_id: link for link in listed[::-1] if link.type not in _NOT_ITS_OWN}
         links = self._erratum_subjects(source, own) if source.record.sort == Sort.ERRATUM else []
-        heading = lead = ""
+        lead = ""
+        is_faq = source.record.kind is Kind.FAQ
+        # The rulebook describes and gives examples, so all that it can give is a state.
+        describes = category(source) in RULEBOOK or source.record.sort == Sort.UNPLACED
+        offers_gear = self._offers_gear(source, "")
         for line in lines(text):
             is_item = line.shape == "item"
             if (
@@ -51,7 +57,7 @@ class ProseLinker:
                 and (whole := text[line.start : line.end]).isupper()
                 and "[" not in whole
             ):
-                heading = whole
+                offers_gear = self._offers_gear(source, whole)
                 continue
             offset = line.start + len(line.label)
             content = text[offset : line.end]
@@ -62,23 +68,19 @@ class ProseLinker:
             lead = above if is_item else content
             if not named:
                 continue
-            if source.record.kind is Kind.FAQ:
+            if is_faq:
                 types = _faq_types(named, line.label)
             else:
-                types = self._types(source, content, named, heading, above)
+                types = self._types(content, named, above, describes, offers_gear)
             seen = set()
             for (mention, target), type in zip(named, types, strict=True):
                 same = own.get(target.id)
-                if (
-                    same
-                    and type is not LinkType.GRANTS
-                    and mention.parameter in (None, same.parameter)
-                ):
+                if same and type is not _GRANTS and mention.parameter in (None, same.parameter):
                     type = same.type
                 if (key := (target.id, type, mention.parameter)) not in seen:
                     seen.add(key)
-                    span = (offset + mention.start, offset + mention.end)
-                    links.append(Link(source.id, *key, None, *span))
+                    start, end = offset + mention.start, offset + mention.end
+                    links.append(Link(source.id, target.id, type, key[2], None, start, end))
         return links
 
     def _erratum_subjects(self, source: Entry, own: dict[str, Link]) -> list[Link]:
@@ -98,16 +100,13 @@ class ProseLinker:
         ]
 
     def _types(
-        self, source: Entry, line: str, named: Named, heading: str, lead: str
+        self, line: str, named: Named, lead: str, describes: bool, offers_gear: bool
     ) -> list[LinkType]:
         types: list[LinkType] = []
-        # The rulebook describes and gives examples, so all that it can give is a state.
-        describes = category(source) in RULEBOOK or source.record.sort == Sort.UNPLACED
         grantable = self._states if describes else self._grantable
-        offers_gear = self._offers_gear(source, heading)
         given_end = None
         for mention, target in named:
-            type = LinkType.MENTIONS
+            type = _MENTIONS
             if target.id in grantable and (
                 (given_end is not None and granting.joins(line, given_end, mention.start))
                 or granting.gives(
@@ -119,10 +118,10 @@ class ProseLinker:
                     describes=describes,
                 )
             ):
-                type = LinkType.GRANTS
+                type = _GRANTS
             elif offers_gear and category(target) in GEAR:
                 type = LinkType.MAY_TAKE
-            given_end = mention.end if type is LinkType.GRANTS else None
+            given_end = mention.end if type is _GRANTS else None
             types.append(type)
         return types
 

@@ -18,6 +18,8 @@ _LIKELIHOOD: dict[str, int] = {sort: place for place, sort in enumerate(_LIKELIE
 _NEARNESS = {Reach.OWN: 0, Reach.GAME: 1, Reach.FACTION: 2, Reach.FOREIGN: 3}
 _ON_A_DATASHEET = GEAR | RULEBOOK
 _LISTS_GEAR = (Kind.UNIT, Sort.WARGEAR_LIST)
+# An enum is slow to give a member, and these are asked for at each of 56,000 mentions.
+_UNIT, _KEYWORD, _OWN = Kind.UNIT, Kind.KEYWORD, Reach.OWN
 
 
 def choose_target(
@@ -25,41 +27,47 @@ def choose_target(
 ) -> Entry | None:
     """The one entry meant, or None if it is the source or in doubt. `listed` holds entry ids."""
     senses = mention.senses
-    if not mention.sure and source.record.kind == Kind.UNIT:
+    if not mention.sure and source.record.kind == _UNIT:
         # A datasheet names its own models, which are often called after a keyword, unit or rule.
         senses = [sense for sense in senses if sense.category in _ON_A_DATASHEET]
     if len(senses) == 1 and senses[0].universal:
         (entry,) = senses[0].entries.values()
         return None if entry is source else entry
-    ranks: dict[str, tuple[int, ...]] = {}
+    found: dict[str, tuple[Sense, Reach]] = {}
     candidates = []
     for sense in senses:
         for entry in _within_sight(names, source, sense, listed):
             if entry is source:
                 if sense.origin is Origin.NAME:
                     return None
-                reach = Reach.OWN
-            elif entry.id in listed and sense.category != Kind.KEYWORD:
-                reach = Reach.OWN
+                reach = _OWN
+            elif entry.id in listed and sense.category != _KEYWORD:
+                reach = _OWN
             else:
                 reach = names.reach(source, entry)
                 if not _is_near_enough(names, source, mention, sense, reach):
                     continue
-            if entry.id not in ranks:
+            if entry.id not in found:
                 candidates.append(entry)
-                ranks[entry.id] = (
-                    is_stale(entry),
-                    sense.origin is Origin.STAND_IN,
-                    _NEARNESS[reach],
-                    sense.origin,
-                    _LIKELIHOOD.get(sense.category, len(_LIKELIHOOD)),
-                    entry.record.sort == Sort.MELEE,
-                )
+                found[entry.id] = sense, reach
     candidates = eligible(source, candidates)
     if len(candidates) > 1:
-        best = min(ranks[entry.id] for entry in candidates)
-        candidates = _break_tie(source, [e for e in candidates if ranks[e.id] == best])
+        ranks = [_rank(entry, *found[entry.id]) for entry in candidates]
+        best = min(ranks)
+        tied = [entry for entry, rank in zip(candidates, ranks, strict=True) if rank == best]
+        candidates = _break_tie(source, tied)
     return candidates[0] if candidates and candidates[0] is not source else None
+
+
+def _rank(entry: Entry, sense: Sense, reach: Reach) -> tuple[int, ...]:
+    return (
+        is_stale(entry),
+        sense.origin is Origin.STAND_IN,
+        _NEARNESS[reach],
+        sense.origin,
+        _LIKELIHOOD.get(sense.category, len(_LIKELIHOOD)),
+        entry.record.sort == Sort.MELEE,
+    )
 
 
 def _within_sight(
@@ -76,7 +84,7 @@ def _within_sight(
 def _is_near_enough(
     names: Names, source: Entry, mention: Mention, sense: Sense, reach: Reach
 ) -> bool:
-    if reach is Reach.OWN:
+    if reach is _OWN:
         return True
     one_word = mention.first == mention.last
     if sense.category in GEAR:

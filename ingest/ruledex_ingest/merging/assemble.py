@@ -9,7 +9,7 @@ from ruledex_ingest.merging.compare import text_key
 from ruledex_ingest.merging.describe import some_of
 from ruledex_ingest.merging.ids import Ids, assign_ids
 from ruledex_ingest.merging.lists import Lists
-from ruledex_kb.model import Change, Entry, Form, Kind, Occurrence, Status, Version
+from ruledex_kb.model import Change, Entry, Form, Kind, Occurrence, Record, Status, Version
 from ruledex_kb.normalise import name_key
 
 _PAGES = (Form.HTML, Form.MARKDOWN, Form.TEXT)
@@ -57,42 +57,48 @@ def assemble(groups: Sequence[list[Chosen]], claims: Sequence[Claim]) -> list[En
 def _entry(members: list[Chosen], ids: Ids) -> Entry:
     first = members[0]
     record, status = first.record, first.thing.status
-    claims = [claim for chosen in members for claim in chosen.thing.claims]
-    alike = [chosen for chosen in members if chosen.thing.status == status]
+    entry = Entry(ids.own, first.thing.game, record, first.shown.source, status)
+    claims = first.thing.claims
+    if len(members) == 1:  # as most are, with nothing to gather
+        holders = [record.owner, record.detachment]
+        factions, entry.versions = [record.faction], first.versions
+        record.legends = _is_legends(first)
+    else:
+        claims = [claim for chosen in members for claim in chosen.thing.claims]
+        alike = [chosen for chosen in members if chosen.thing.status == status]
+        factions, holders = _widen(record, alike)
+        entry.versions = _versions(alike)
+        record.flavour = next(filter(None, (chosen.record.flavour for chosen in members)), "")
+    if any(holders) and record.kind != Kind.DETACHMENT:
+        entry.qualifier = ": ".join(filter(None, (record.faction, some_of(holders))))
+    entry.factions = () if "" in factions else tuple(factions)
+    entry.former_ids = ids.others
+    entry.occurrences = list(dict.fromkeys(_occurrences(members)))
+    names, former_names = [], []
+    for claim in claims:
+        if not claim.record.caveat:
+            names += [claim.record.name, *claim.record.aliases]
+        for old in claim.earlier:
+            former_names.append(old.record.name)
+    record.aliases = _other_names(record.name, names)
+    entry.former_names = _other_names(record.name, former_names)
+    if found := [(change, claim) for claim in claims for change in claim.changes]:
+        entry.changes = _changes(found, claims, status)
+    return entry
+
+
+def _widen(record: Record, alike: list[Chosen]) -> tuple[list[str], list[str]]:
+    """Give a shared record the scope that all have in common. Returns its factions and holders."""
     # A tooltip that stands outside any faction does not make its rule one of the whole game.
     homes = [chosen.record for chosen in alike if not chosen.shown.record.tooltip] or [record]
-    factions = sorted({home.faction for home in homes})
+    factions = {home.faction for home in homes}
     detachments = {home.detachment for home in homes}
     owners = {home.owner for home in homes}
-    holders = some_of(owners | detachments) if record.kind != Kind.DETACHMENT else ""
-    record.legends = all(_is_legends(chosen) for chosen in alike)
+    record.legends = all(map(_is_legends, alike))
     record.faction, record.detachment, record.owner = (
         min(values) if len(values) == 1 else "" for values in (factions, detachments, owners)
     )
-    record.flavour = next(filter(None, (chosen.record.flavour for chosen in members)), "")
-    record.aliases = _other_names(
-        record.name,
-        [
-            name
-            for c in claims
-            if not c.record.caveat
-            for name in (c.record.name, *c.record.aliases)
-        ],
-    )
-    return Entry(
-        ids.own,
-        first.thing.game,
-        record,
-        first.shown.source,
-        status,
-        qualifier=": ".join(filter(None, (record.faction, holders))) if holders else "",
-        factions=() if "" in factions else tuple(factions),
-        former_ids=ids.others,
-        former_names=_other_names(record.name, [o.record.name for c in claims for o in c.earlier]),
-        occurrences=list(dict.fromkeys(_occurrences(members))),
-        versions=_versions(alike),
-        changes=_changes(members, status),
-    )
+    return sorted(factions), [*owners, *detachments]
 
 
 def _is_legends(chosen: Chosen) -> bool:
@@ -101,6 +107,8 @@ def _is_legends(chosen: Chosen) -> bool:
 
 
 def _other_names(name: str, names: list[str]) -> list[str]:
+    if names.count(name) == len(names):
+        return []
     distinct = {name_key(other): other for other in reversed(names)}
     return sorted(other for key, other in distinct.items() if key and key != name_key(name))
 
@@ -115,7 +123,8 @@ def _home(thing: Thing) -> Claim | None:
 
 def _occurrences(members: list[Chosen]) -> Iterator[Occurrence]:
     for chosen in members:
-        for claim in (chosen.shown, *chosen.thing.living()):
+        claims = chosen.thing.living()
+        for claim in claims if claims[0] is chosen.shown else (chosen.shown, *claims):
             record, source = claim.record, claim.source
             file, url = record.file or source.name, record.url or source.url
             yield Occurrence(
@@ -136,10 +145,10 @@ def _versions(members: list[Chosen]) -> list[Version]:
     return sorted(versions, key=lambda version: (version.field, not version.current))
 
 
-def _changes(members: list[Chosen], status: Status) -> list[Change]:
+def _changes(
+    found: list[tuple[Change, Claim]], claims: list[Claim], status: Status
+) -> list[Change]:
     """Each change once, on the day that a source first showed it."""
-    claims = [claim for chosen in members for claim in chosen.thing.claims]
-    found = [(change, claim) for claim in claims for change in claim.changes]
     whose: dict[tuple[object, ...], tuple[Change, list[str]]] = {}
     last: dict[str | None, tuple[object, ...]] = {}
     for change, claim in sorted(found, key=lambda pair: pair[0].date):
@@ -175,7 +184,7 @@ def _is_news(change: Change, claim: Claim, claims: list[Claim], status: Status) 
 def _break_cycles(entries: list[Entry]) -> None:
     """Two pages may each put one section under the other."""
     records = {entry.id: entry.record for entry in entries}
-    for entry in sorted(entries, key=lambda entry: entry.id):
+    for entry in sorted((e for e in entries if e.record.parent), key=lambda entry: entry.id):
         seen, above = {entry.id}, entry.record.parent
         while above and above not in seen:
             seen.add(above)

@@ -28,6 +28,7 @@ def _scope(*names: str) -> Scope:
 class Claim:
     record: Record
     reading: Reading
+    source: Source  # of its reading; as a property it took half a million calls
     order: int  # in its reading
     owner: "Claim | None" = None  # the unit that prints it
     prints: "list[Claim]" = field(default_factory=list)  # the claims that it is the owner of
@@ -35,10 +36,6 @@ class Claim:
     changes: list[Change] = field(default_factory=list)
     removed: str = ""  # the day of the first copy that lacks it
     thing: "Thing | None" = None
-
-    @property
-    def source(self) -> Source:
-        return self.reading.source
 
     @property
     def scope(self) -> Scope:
@@ -88,7 +85,8 @@ class Thing:
     def absorb(self, claims: list[Claim]) -> None:
         self.claims += claims
         for claim in claims:
-            for copy in (claim, *claim.earlier):
+            claim.thing = self
+            for copy in claim.earlier:
                 copy.thing = self
 
     def living(self) -> list[Claim]:

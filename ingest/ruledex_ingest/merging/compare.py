@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ruledex_kb.model import Price, Profile, Record
-from ruledex_kb.normalise import tokens, wording_key
+from ruledex_kb.normalise import fold, tokens, wording_key
 
 _CACHED = 1 << 17
 _WORDS_FOR_EACH_SLIP = 25
@@ -36,20 +36,28 @@ def text_key(text: str) -> str:
     return wording_key(_unnumbered(text))
 
 
+@lru_cache(maxsize=_CACHED)
+def tally(text: str) -> tuple[int, ...]:
+    """Equal for texts with one `text_key` and for few others, at a tenth of its cost."""
+    return tuple(map(fold(text).count, "eta"))
+
+
 def same_words(a: str, b: str) -> bool:
     """The same but for markup, case and punctuation."""
-    return a == b or text_key(a) == text_key(b)
+    return a == b or (tally(a) == tally(b) and text_key(a) == text_key(b))
 
 
 def same_wording(a: str, b: str) -> bool:
     """The same but for markup, case, punctuation and scanning slips. A number is never a slip."""
     if same_words(a, b):
         return True
+    if _numbers(a) != _numbers(b):
+        return False
     first, second = _words(a), _words(b)
     allowed = 1 + len(first) // _WORDS_FOR_EACH_SLIP
     if abs(len(first) - len(second)) > allowed or len(first) > _LONGEST_COMPARED:
         return False
-    if _numbers(a) != _numbers(b) or len(set(first) - set(second)) > allowed:
+    if len(set(first) - set(second)) > allowed:
         return False
     for tag, i, j, k, m in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
         if tag != "equal" and "".join(first[i:j]) != "".join(second[k:m]):
@@ -103,7 +111,7 @@ def same_stats(a: list[Profile], b: list[Profile]) -> bool:
 
 def stats_key(profiles: list[Profile]) -> frozenset[Stats]:
     """The distinct stat lines, whatever their names and however their values are typed."""
-    return frozenset(_row_key(tuple(profile.stats.items())) for profile in profiles)
+    return frozenset([_row_key(tuple(profile.stats.items())) for profile in profiles])
 
 
 def prices_key(prices: list[Price]) -> list[tuple[int, bool]]:
@@ -127,6 +135,7 @@ def _sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(_unnumbered(text))
 
 
+@lru_cache(maxsize=4096)
 def _numbers(text: str) -> list[str]:
     return _NUMBER.findall(_unnumbered(text))
 

@@ -50,14 +50,15 @@ def trace(copies: Sequence[Reading]) -> list[Claim]:
 
 def _claims(reading: Reading) -> list[Claim]:
     """A claim for each record, with those that a unit prints tied to that unit."""
-    claims = [Claim(record, reading, order) for order, record in enumerate(reading.records)]
+    claims = [Claim(r, reading, reading.source, order) for order, r in enumerate(reading.records)]
     units = [claim for claim in claims if claim.record.kind == Kind.UNIT]
     by_name = {(unit.record.faction, unit.record.name): unit for unit in units}
+    may_use = LinkType.MAY_USE
     by_ref = {
         (unit.record.name, ref.key): unit
         for unit in units
         for ref in unit.record.refs
-        if ref.key and ref.type != LinkType.MAY_USE
+        if ref.type != may_use and ref.key
     }
     for claim in claims:
         if owner := claim.record.owner:

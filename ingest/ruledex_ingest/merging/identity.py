@@ -28,7 +28,9 @@ def _by_name(claims: Iterable[Claim]) -> list[Thing]:
 
 
 def _sort_out(namesakes: list[Claim]) -> list[Thing]:
-    if len(namesakes) == 1 or namesakes[0].record.kind in (Kind.KEYWORD, Kind.FACTION):
+    if len(namesakes) == 1:
+        return [Thing.of(namesakes)]
+    if namesakes[0].record.kind in (Kind.KEYWORD, Kind.FACTION):
         return [Thing.of(sorted(namesakes, key=lambda claim: claim.record.tooltip))]
     things: list[Thing] = []
     seen: dict[Hashable, Thing] = {}

@@ -30,7 +30,8 @@ def assign_ids(entries: Sequence[list[Chosen]], section: Callable[[Claim], str])
     for number, (members, own) in enumerate(zip(entries, owners, strict=True)):
         for parts in own:
             wanted[parts].add(number)
-        wanted[_common(own)].add(number)
+        if len(own) > 1:
+            wanted[_common(own)].add(number)
         # A renamed thing keeps a hold on its old id, which then lists it and any newcomer.
         for claim in members[0].thing.claims:
             for old in claim.earlier:
@@ -38,6 +39,8 @@ def assign_ids(entries: Sequence[list[Chosen]], section: Callable[[Claim], str])
                     wanted[_parts(old.source.game, old.record)].add(number)
     ids = [
         next((parts for parts in (_common(own), *own) if len(wanted[parts]) == 1), own[0])
+        if len(own) > 1
+        else own[0]
         for own in owners
     ]
     contested = {number for number, parts in enumerate(ids) if len(wanted[parts]) > 1}
@@ -92,11 +95,15 @@ def _owner_is_legends(chosen: Chosen) -> bool:
 def _other_ids(members: list[Chosen], own: list[_Parts]) -> set[str]:
     found = set(own)
     for chosen in members:
-        for claim in chosen.thing.claims:
-            found.update(_parts(c.source.game, c.record) for c in (claim, *claim.earlier))
+        claims = chosen.thing.claims
+        if len(claims) > 1 or claims[0].earlier:  # a lone claim's id is among `own` already
+            found.update(_parts(c.source.game, c.record) for x in claims for c in (x, *x.earlier))
+    ids = set(map("/".join, found))
     # A shared entry goes by the scope that its owners have in common, which more files can widen.
-    wider = {(*p[:end], p[-1]) for p in found for end in range(2, len(p) - 1)}
-    return {"/".join(parts) for parts in found | wider}
+    for parts in found:
+        for end in range(2, len(parts) - 1):
+            ids.add(f"{'/'.join(parts[:end])}/{parts[-1]}")
+    return ids
 
 
 def _parts(game: str, record: Record) -> _Parts:

@@ -16,6 +16,8 @@ _KINDRED = (
     {Sort.ABILITY, Sort.WARGEAR, Sort.SPECIAL_RULE},
     {Sort.TYPE, Sort.SUB_TYPE},
 )
+# An enum is slow to give a member: these look-ups were half of the time of `shelf`.
+_WEAPON, _UNPLACED, _UNOFFICIAL = Kind.WEAPON, Sort.UNPLACED, Publisher.OTHER
 
 
 def shelf(claim: Claim) -> Hashable:
@@ -24,9 +26,8 @@ def shelf(claim: Claim) -> Hashable:
     return (
         claim.source.game,
         record.kind,
-        record.sort if record.kind == Kind.WEAPON else record.sort == Sort.UNPLACED,
-        claim.source.publisher == Publisher.OTHER
-        and record.kind not in (Kind.KEYWORD, Kind.FACTION),
+        record.sort if record.kind == _WEAPON else record.sort == _UNPLACED,
+        claim.source.publisher == _UNOFFICIAL and record.kind not in (Kind.KEYWORD, Kind.FACTION),
         claim.owner.thing if claim.owner else name_key(record.owner),
     )
 

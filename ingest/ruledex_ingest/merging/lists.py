@@ -1,5 +1,7 @@
 """The names that an entry lists, from all of its sources, each once."""
 
+from collections import defaultdict
+
 from ruledex_ingest.merging.choose import Chosen
 from ruledex_ingest.merging.claims import Claim
 from ruledex_kb.model import Form, LinkType, Ref, Status
@@ -13,19 +15,22 @@ _WARGEAR = (LinkType.EQUIPPED_WITH, LinkType.MAY_TAKE)
 class Lists:
     def __init__(self, ids: dict[_Key, str], gone: set[_Key], exported: set[str]) -> None:
         self._ids = ids
-        self._gone = gone  # records that are not current, though others may share their entry
+        # By reading, the records that are not current, though others may share their entry.
+        self._gone: dict[int, set[str]] = defaultdict(set)
+        for reading, key in gone:
+            self._gone[reading].add(key)
         self._exported = exported  # the ids of entries that an export holds
         self._resolved: dict[int, Ref] = {}
 
     def of(self, members: list[Chosen]) -> list[Ref]:
         """Where sources list one name with different values of X, the most trusted one stands."""
         status = members[0].thing.status
-        refs: dict[Ref, None] = {}
+        refs: list[Ref] = []
         for chosen in members:
             claims = [claim for claim in chosen.thing.living() if claim.record.refs]
             if claims and chosen.thing.status == status:
-                refs.update(dict.fromkeys(self._united(claims)))
-        return list(refs)
+                refs += self._united(claims)
+        return list(dict.fromkeys(refs))
 
     def _united(self, claims: list[Claim]) -> list[Ref]:
         """An older source adds nothing to a list that a newer export or page gives in full."""
@@ -52,21 +57,21 @@ class Lists:
 
         Readers share one ref among many units, so each is resolved once.
         """
-        found, reading = [], id(claim.reading)
-        gone = self._gone if claim.thing and claim.thing.status == Status.CURRENT else ()
-        for ref in claim.record.refs:
-            if ref.key:
-                if (reading, ref.key) in gone:
-                    continue
-                resolved = self._resolved.get(id(ref))
-                if resolved is None:
-                    target = self._ids.get((reading, ref.key), "")
-                    resolved = self._resolved[id(ref)] = ref._replace(key=target)
-                ref = resolved
-            found.append(ref)
+        refs, reading, resolved = claim.record.refs, id(claim.reading), self._resolved
+        if (gone := self._gone[reading]) and claim.thing and claim.thing.status == Status.CURRENT:
+            refs = [ref for ref in refs if ref.key not in gone]
+        found = [resolved.get(id(ref)) or self._resolve(ref, reading) for ref in refs]
         if tabled and claim.source.form == Form.CATALOGUE:
             return [r for r in found if r.type != LinkType.MAY_USE or r.key not in self._exported]
         return found
+
+    def _resolve(self, ref: Ref, reading: int) -> Ref:
+        type, name, kind, sort, key, context = ref
+        if not key:
+            return ref
+        target = self._ids.get((reading, key), "")
+        resolved = self._resolved[id(ref)] = Ref(type, name, kind, sort, target, context)
+        return resolved
 
 
 def _lists_in_full(claim: Claim) -> bool:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from itertools import combinations
 
 from ruledex_ingest.merging.claims import MOST_NAMESAKES, Claim, Thing
-from ruledex_ingest.merging.compare import likeness, near_spelling, stats_key, text_key
+from ruledex_ingest.merging.compare import likeness, near_spelling, same_words, stats_key, tally
 from ruledex_ingest.merging.kinship import ALIKE, conflict, name_is_enough, shelf
 from ruledex_kb.games import faction_name
 from ruledex_kb.model import Kind
@@ -22,21 +23,13 @@ _NUMBER = re.compile(r"\d+")
 
 def respell(things: list[Thing]) -> list[Thing]:
     """Each way groups the candidates and tests each pair. A thing with two matches takes none."""
-    forms: dict[Hashable, set[str]] = defaultdict(set)
-    for thing in things:
-        forms[shelf(thing.claims[0])].update(_forms(thing))
-    # Only a thing that some form of source lacks can be there under another name.
-    lacking = [
-        thing
-        for thing in things
-        if thing.kind != Kind.KEYWORD and _forms(thing) < forms[shelf(thing.claims[0])]
-    ]
+    lacking = _lacking(things)
     for groups_of, matches in _WAYS:
         groups: dict[Hashable, list[Thing]] = defaultdict(list)
-        for thing in lacking:
+        for thing, where in lacking:
             for group in groups_of(thing.claims[0]) if thing.claims else ():
-                groups[shelf(thing.claims[0]), group].append(thing)
-        for members in groups.values():
+                groups[where, group].append(thing)
+        for members in (members for members in groups.values() if len(members) > 1):
             pairs = [
                 (a, b)
                 for a, b in combinations(members[:MOST_NAMESAKES], 2)
@@ -50,8 +43,18 @@ def respell(things: list[Thing]) -> list[Thing]:
     return [thing for thing in things if thing.claims]
 
 
-def _forms(thing: Thing) -> set[str]:
-    return {claim.source.form for claim in thing.claims}
+def _lacking(things: list[Thing]) -> list[tuple[Thing, Hashable]]:
+    """The things, with their shelves, that share no form of source with some other on the shelf."""
+    keyword = Kind.KEYWORD
+    placed = [(t, shelf(t.claims[0]), _forms(t)) for t in things if t.kind != keyword]
+    held: dict[Hashable, set[frozenset[str]]] = defaultdict(set)
+    for _, where, forms in placed:
+        held[where].add(forms)
+    return [(t, where) for t, where, forms in placed if any(map(forms.isdisjoint, held[where]))]
+
+
+def _forms(thing: Thing) -> frozenset[str]:
+    return frozenset([claim.source.form for claim in thing.claims])
 
 
 def _may_be_one(a: Thing, b: Thing) -> bool:
@@ -66,10 +69,15 @@ def _may_be_one(a: Thing, b: Thing) -> bool:
 
 
 def _loose_name(claim: Claim) -> tuple[str, ...]:
+    return _loose_words(claim.source.game, claim.record.faction, claim.record.name)
+
+
+@lru_cache(maxsize=16384)
+def _loose_words(game: str, faction: str, name: str) -> tuple[str, ...]:
     """The words of a name, singular, without a leading faction or sub-faction."""
-    words = [word for word in tokens(claim.record.name) if word not in ("the", "x", "pattern")]
+    words = [word for word in tokens(name) if word not in ("the", "x", "pattern")]
     for end in range(1, min(len(words), _LONGEST_FACTION + 1)):
-        if faction_name(claim.source.game, " ".join(words[:end])) == claim.record.faction:
+        if faction_name(game, " ".join(words[:end])) == faction:
             words = words[end:]
             break
     return tuple(_PLURAL.sub("", word) for word in words)
@@ -93,7 +101,12 @@ def _mechanics(claim: Claim) -> Hashable:
     record = claim.record
     if record.profiles:
         return record.cost, stats_key(record.profiles)
-    return len(record.text) >= _SHORTEST_TELLING_TEXT and text_key(record.text)
+    return len(record.text) >= _SHORTEST_TELLING_TEXT and tally(record.text)
+
+
+def _same_mechanics(a: Claim, b: Claim) -> bool:
+    """Of two that `_mechanics` puts together, which only roughly compares texts."""
+    return bool(a.record.profiles) or same_words(a.record.text, b.record.text)
 
 
 def _near_name(a: Claim, b: Claim) -> bool:
@@ -143,8 +156,8 @@ def _by(key: Callable[[Claim], Hashable]) -> Callable[[Claim], list[Hashable]]:
 _WAYS: list[tuple[Callable[[Claim], list[Hashable]], Callable[[Claim, Claim], bool]]] = [
     (_unit_names, _goes_by),
     (_by(_loose_name), _same_name),
-    (_by(_mechanics), _near_name),
-    (_by(_mechanics), _related_name),
+    (_by(_mechanics), lambda a, b: _near_name(a, b) and _same_mechanics(a, b)),
+    (_by(_mechanics), lambda a, b: _related_name(a, b) and _same_mechanics(a, b)),
     (_by(_holder), _near_twin),
     (_by(lambda claim: name_key(claim.record.name)[:_SHARED_START]), _misspelt),
 ]

@@ -25,17 +25,18 @@ def share(things: Sequence[Chosen]) -> list[list[Chosen]]:
             namesakes[name, unofficial, record.cost, stats_key(record.profiles)].append(chosen)
     entries: list[list[Chosen]] = []
     for group in namesakes.values():
-        if len(group) > 1:
-            group.sort(key=_first_shown, reverse=True)
+        if len(group) == 1:
+            entries.append(group)
+            continue
+        group.sort(key=_first_shown, reverse=True)
         wordings: list[list[Chosen]] = []
         for chosen in group:
-            text = chosen.record.text
-            rivals = wordings[:MOST_NAMESAKES]
-            members = next((m for m in rivals if same_wording(m[0].record.text, text)), None)
-            if members is None:
-                wordings.append([chosen])
+            for members in wordings[:MOST_NAMESAKES]:
+                if same_wording(members[0].record.text, chosen.record.text):
+                    members.append(chosen)
+                    break
             else:
-                members.append(chosen)
+                wordings.append([chosen])
         entries += wordings
     return entries
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from ruledex_ingest.merging.claims import Claim, Scope, Thing
 from ruledex_kb.model import Form, Kind, Reading, Sort, Status
@@ -14,6 +15,8 @@ _Covers = dict[tuple[str, str, Kind, str, str, str], str]
 def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
     """Units and detachments take what they print with them when they go."""
     covers = _covers(newest)
+    # A unit is asked about once for each thing that it prints.
+    last_armed, is_rewritten = cache(_last_armed), cache(Claim.is_rewritten)
     detachments: dict[tuple[str, str, str], Thing] = {}
     for thing in things:
         thing.status = _status(thing, covers)
@@ -29,11 +32,10 @@ def mark_status(things: Sequence[Thing], newest: Sequence[Reading]) -> None:
             continue
         if holder.status != Status.CURRENT and _last_seen(thing) <= _last_seen(holder):
             thing.status = holder.status
-        elif thing.kind == Kind.WEAPON and _last_seen(thing) < _last_armed(holder):
+        elif thing.kind == Kind.WEAPON and _last_seen(thing) < last_armed(holder):
             thing.status = Status.SUPERSEDED
     for thing in things:
-        owners = [claim.owner for claim in thing.claims]
-        if thing.kind == Kind.RULE and all(owner and owner.is_rewritten() for owner in owners):
+        if thing.kind == Kind.RULE and all(c.owner and is_rewritten(c.owner) for c in thing.claims):
             thing.status = Status.SUPERSEDED
     _restore_overlooked(things)
 
@@ -75,20 +77,28 @@ def _covers(readings: Sequence[Reading]) -> _Covers:
 
 def _status(thing: Thing, covers: _Covers) -> Status:
     seen = _last_seen(thing)
-    removed = max(claim.removed for claim in thing.claims)
+    removed = faction = sort = mode = detachment = ""
+    for claim in thing.claims:  # one pass, where `scope_part` for each took half of this time
+        record = claim.record
+        removed = max(removed, claim.removed)
+        faction, sort = faction or record.faction, sort or record.sort
+        mode, detachment = mode or record.mode, detachment or record.detachment
     if removed and (removed > seen or all(claim.removed for claim in thing.claims)):
         return Status.REMOVED
-    where = thing.game, thing.scope_part("faction"), thing.kind
-    within = thing.scope_part("mode"), name_key(thing.scope_part("detachment"))
-    for sort in ("", thing.scope_part("sort")):
-        if covers.get((*where, sort, *within), "") > seen:
+    game, kind, within = thing.game, thing.kind, name_key(detachment)
+    for covered in ("", sort):
+        if covers.get((game, faction, kind, covered, mode, within), "") > seen:
             return Status.SUPERSEDED
     return Status.CURRENT
 
 
 def _last_seen(thing: Thing) -> str:
     """The day of the newest source that holds it; empty if none of them is dated."""
-    return max((claim.source.as_of for claim in thing.claims if not claim.removed), default="")
+    seen = ""
+    for claim in thing.claims:
+        if not claim.removed and (day := claim.source.as_of) > seen:
+            seen = day
+    return seen
 
 
 def _last_armed(unit: Thing) -> str:
