@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ruledex_kb.model import LinkType, Price, Record, Ref
 from ruledex_kb.normalise import name_key
@@ -26,6 +27,7 @@ def cite_as(record: Record, owner: Record) -> Record:
     return record
 
 
+@lru_cache(maxsize=1 << 13)  # many units print the same weapon
 def weapon_and_mode(printed: str) -> tuple[str, str]:
     """A weapon's name, and the name of its profile."""
     name, *mode = _MODE.split(printed, maxsplit=1)
@@ -38,6 +40,7 @@ def model_named(printed: str) -> str:
     return "" if name_key(model) in _ALL_MODELS else model.removesuffix(" ONLY")
 
 
+@lru_cache(maxsize=1 << 10)  # a few hundred costs stand in thousands of rows
 def points(cell: str) -> int | None:
     number = re.match(r"\+?\s*(\d{1,6})(?!\d)", cell.replace(",", ""))
     return int(number[1]) if number else None
@@ -73,6 +76,7 @@ class Loadout:
         return ref_to(wargear, LinkType.EQUIPPED_WITH if default else LinkType.MAY_TAKE)
 
 
+@lru_cache(maxsize=1 << 14)  # most names are asked for several times
 def _singular(name: str) -> str:
     """A key that a name shares with its plural, whichever word takes the ending."""
     return name_key(re.sub(r" \(aura\)|e?s\b|e\b", "", name.lower()))

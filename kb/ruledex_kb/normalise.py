@@ -27,8 +27,9 @@ _TOKEN = re.compile(r"(?:(?<![^\W_])[+-](?=\d)|\+(?=\d))?[^\W_]+(?:(?<=\d)\++(?!
 def clean(text: str) -> str:
     """Text on one line, with single spaces and nothing invisible. No word is changed."""
     if not text.isprintable():
-        text = _INVISIBLE.sub("", text)
-    text = " ".join(text.split())
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    else:  # its only blank is the space, and few texts need to be taken apart for that
+        text = " ".join(text.split()) if "  " in text else text.strip()
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 

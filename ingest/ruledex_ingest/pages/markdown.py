@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ruledex_ingest.documents import Document
 from ruledex_ingest.pages.blocks import Block, Page, Shape
+from ruledex_ingest.pages.markdown_shortcuts import shortcuts
 from ruledex_ingest.pages.mending import mend
 from ruledex_ingest.pages.tables import without_partial_rows
 from ruledex_kb.model import Form
@@ -51,7 +52,7 @@ def parse(document: Document) -> Page:
 @cache
 def _parser() -> MarkdownIt:
     # Few lines hold inline markup, and parsing it is most of the cost, so `_plain` does it.
-    return MarkdownIt("commonmark").enable("table").disable("inline")
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"]).use(shortcuts)
 
 
 @cache
@@ -64,11 +65,12 @@ def _blocks(markdown: str) -> list[Block]:
     lines: list[str] = []
     places: list[int] = []  # each line's number in the file
     for number, text in enumerate(markdown.split("\n"), 1):
-        pair = (lines[-1], text) if lines else ("", "")
-        touch = any(a.startswith("|") and "|" not in b for a, b in (pair, pair[::-1]))
-        gap = [""] if touch else []
-        lines += [*gap, text]
-        places += [number] * (len(gap) + 1)
+        above = lines[-1] if lines else text
+        if (above[:1] == "|" and "|" not in text) or (text[:1] == "|" and "|" not in above):
+            lines.append("")
+            places.append(number)
+        lines.append(text)
+        places.append(number)
     return _from_tokens(_parser().parse("\n".join(lines)), places)
 
 
@@ -89,6 +91,14 @@ def _from_tokens(tokens: list[Token], places: list[int]) -> list[Block]:
                 number = numbers[-1]
                 numbers[-1] = None if number is None else number + 1
                 block = Block(Shape.ITEM, "" if number is None else f"{number}. ", len(numbers) - 1)
+            case "plain_item":
+                if text := _plain(token.content):
+                    blocks.append(Block(Shape.ITEM, text, line=line))
+                block = Block(Shape.PARAGRAPH)
+            case "plain_table":
+                rows = [[_plain(cell.strip()) for cell in row] for row in token.meta["rows"]]
+                blocks.append(Block(Shape.TABLE, rows=without_partial_rows(rows), line=line))
+                block = Block(Shape.PARAGRAPH)
             case "heading_open":
                 block = Block(Shape.HEADING, level=int(token.tag[1]))
             case "table_open":
@@ -102,7 +112,8 @@ def _from_tokens(tokens: list[Token], places: list[int]) -> list[Block]:
                 block = Block(Shape.PARAGRAPH)
             case "inline":
                 for text in filter(None, map(_plain, _paragraphs(token.content, block.shape))):
-                    blocks.append(replace(block, text=block.text + text, line=line))
+                    block.text, block.line = block.text + text, line
+                    blocks.append(block)
                     block = Block(Shape.PARAGRAPH)
                 block = Block(Shape.PARAGRAPH)
             case "fence" | "code_block" | "html_block":
@@ -114,9 +125,11 @@ def _from_tokens(tokens: list[Token], places: list[int]) -> list[Block]:
 
 def _paragraphs(markdown: str, shape: Shape) -> list[str]:
     """Markdown joins lines, but a label starts its own, and a line of capitals stands alone."""
-    return _OWN_LINE.split(markdown) if shape is Shape.PARAGRAPH else [markdown]
+    has_lines = "\n" in markdown and shape is Shape.PARAGRAPH
+    return _OWN_LINE.split(markdown) if has_lines else [markdown]
 
 
+@lru_cache(maxsize=1 << 12)  # most cells and items are repeats
 def _plain(markdown: str) -> str:
     if not _INLINE_MARKUP.search(markdown):
         return clean(markdown)

@@ -7,26 +7,31 @@ line, and takes its headings from the anchors, which have no punctuation.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise
 
 from ruledex_ingest.pages.blocks import Block, Shape
 
-_LOOSE_STOP = re.compile(r"\w [.,](?: |$)")
+# A pattern that starts with its space, and then looks behind, is found several times as fast.
+_LOOSE_STOP = re.compile(r" [.,](?<=\w .)(?: |$)")
 _DAMAGED_SHARE = 0.03  # of blocks with a loose stop; the damaged pages have 10% and more
 _LOOSE = re.compile(
-    r" (?=[.,;:!?)\]](?:[ .,;:)’]|$)|’(?:s\b|\W|$))|(?<=[(\[‘]) |(?<=[\dIVX]) (?=(?:st|nd|rd|th)\b)"
+    r" (?:(?=[.,;:!?)\]](?:[ .,;:)’]|$)|’(?:s\b|\W|$))"
+    r"|(?<=[(\[‘] )|(?<=[\dIVX] )(?=(?:st|nd|rd|th)\b))"
 )
 _FLAT_TABLE_RULE = re.compile(r"\|((?: -{3,} \|)+)")
-_CAPITALS_AT_END = re.compile(r"(?<=[a-z][.:]) (?=[A-Z][A-Z-]{2,20}$)")
+_CAPITALS_AT_END = re.compile(r" (?<=[a-z][.:] )(?=[A-Z][A-Z-]{2,20}$)")
 _FINISHED = re.compile(r"[.!?:][)’”\"']?$|(?:\+\d+ [Pp]oints?(?: per \w+)?|\bFree)$")
 _CARRIES_ON = re.compile(r"[a-zæ.,;:)’]|\([^ ]{1,12}\)")
 _STANDS_ALONE = re.compile(r"[A-Z ]+:|\d |[*†]")
 _LOWER_WORD = re.compile(r"\b(?!(?:and|the|with|from|into|for|per)\b)[a-z]{3,}\b")
 _OPENER = re.compile(r"(?:If|In|When|An?|Any|Each|All|Once|During|At|The|This|To|\w+:) ")
 _ARTICLE_AT_END = re.compile(r"\b(?:[Tt]he|an?) \S+$")
-_JOINT = re.compile(r"\b(\w+)(?=( and |, |[ ’/-])(\w+))")
+_JOINT = re.compile(r"\b(\w++)(?=( and |, |[ ’/-])(\w+))")
+_NOT_A_LETTER = re.compile(r"\W")
 _LONGEST_TITLE = 40
+
+_Joints = dict[tuple[str, str], dict[str, int]]
 
 
 def mend(blocks: list[Block]) -> list[Block]:
@@ -39,11 +44,15 @@ def mend(blocks: list[Block]) -> list[Block]:
     joints = _joints(blocks)
     blocks = _join(blocks, lambda run, block: _continues(run, block, joints))
     for block in blocks:
-        block.text = _LOOSE.sub("", block.text).removeprefix("• ")
-        block.rows = [[_LOOSE.sub("", cell) for cell in row] for row in block.rows]
+        block.text = _tight(block.text).removeprefix("• ")
+        block.rows = [[_tight(cell) for cell in row] for row in block.rows]
         if block.shape is Shape.HEADING and block.level > 1:
             block.text = _punctuated(block.text, joints)
     return blocks
+
+
+def _tight(text: str) -> str:
+    return _LOOSE.sub("", text) if " " in text else text
 
 
 def _taken_apart(block: Block) -> Iterator[Block]:
@@ -52,25 +61,28 @@ def _taken_apart(block: Block) -> Iterator[Block]:
         width = rule[1].count("|")
         before, *cells, rest = [cell.strip() for cell in block.text.split("|")]
         if before:
-            yield replace(block, text=before)
+            yield block.with_text(before)
         rows = [cells[start : start + width] for start in range(0, len(cells), width + 1)]
         yield Block(Shape.TABLE, rows=[row for row in rows if "---" not in row], line=block.line)
         if rest:
             yield Block(Shape.PARAGRAPH, rest, line=block.line)
         return
     text, *title = _CAPITALS_AT_END.split(block.text)
-    yield replace(block, text=text)
-    yield from (Block(Shape.PARAGRAPH, word, line=block.line) for word in title)
+    yield block.with_text(text)
+    for word in title:
+        yield Block(Shape.PARAGRAPH, word, line=block.line)
 
 
-def _joints(blocks: list[Block]) -> dict[tuple[str, str], Counter[str]]:
+def _joints(blocks: list[Block]) -> _Joints:
     """For each two words that follow one another in the prose, what stands between them."""
-    joints: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    joints: _Joints = defaultdict(dict)  # a Counter for each pair takes three times as long
     names = [row[0] for block in blocks for row in block.rows if row]
     prose = [block.text for block in blocks if block.shape is not Shape.HEADING]
-    found = Counter(_JOINT.findall("\n".join(prose + names).lower()))
+    joints_in = cache(_JOINT.findall)  # many lines are repeats
+    found = Counter(chain.from_iterable(joints_in(line.lower()) for line in prose + names))
     for (left, joint, right), count in found.items():
-        joints[_pair(left, right)][joint] += count
+        seen = joints[left.removesuffix("s"), right.removesuffix("s")]
+        seen[joint] = seen.get(joint, 0) + count
     return dict(joints)
 
 
@@ -86,7 +98,9 @@ def _join(blocks: list[Block], continues: Callable[[list[Block], Block], bool]) 
 
 def _is_open(run: list[Block]) -> bool:
     last = run[-1].text[-_LONGEST_TITLE:]
-    return run[0].shape in (Shape.PARAGRAPH, Shape.ITEM) and not _FINISHED.search(last)
+    if last.endswith(".") or run[0].shape not in (Shape.PARAGRAPH, Shape.ITEM):
+        return False
+    return not _FINISHED.search(last)
 
 
 def _may_follow(
@@ -99,7 +113,7 @@ def _may_follow(
     return block.shape is Shape.PARAGRAPH and continues(run, block)
 
 
-def _continues(run: list[Block], block: Block, joints: dict[tuple[str, str], Counter[str]]) -> bool:
+def _continues(run: list[Block], block: Block, joints: _Joints) -> bool:
     """Whether a paragraph that starts with a capital is the rest of a sentence, item or title."""
     last, text = run[-1].text, block.text
     if last.isupper() and re.fullmatch("[A-Z]+:", text):
@@ -123,7 +137,7 @@ def _continues(run: list[Block], block: Block, joints: dict[tuple[str, str], Cou
 
 def _pair(left: str, right: str) -> tuple[str, str]:
     """The two words that meet, in the singular."""
-    words = left.rpartition(" ")[2], re.split(r"\W", right, maxsplit=1)[0]
+    words = left.rpartition(" ")[2], _NOT_A_LETTER.split(right, maxsplit=1)[0]
     return words[0].lower().removesuffix("s"), words[1].lower().removesuffix("s")
 
 
@@ -136,15 +150,15 @@ def _is_sentence(text: str) -> bool:
 
 def _joined(run: list[Block]) -> Block:
     rest = [f"- {block.text}" if block.shape is Shape.ITEM else block.text for block in run[1:]]
-    return replace(run[0], text=" ".join([run[0].text, *rest])) if rest else run[0]
+    return run[0].with_text(" ".join([run[0].text, *rest])) if rest else run[0]
 
 
-def _punctuated(heading: str, joints: dict[tuple[str, str], Counter[str]]) -> str:
+def _punctuated(heading: str, joints: _Joints) -> str:
     """A heading with the marks that the page's prose puts between the same words."""
     words = re.sub(r" \d{1,2}$", "", heading).split()  # the counter of a repeated anchor
     mended = words[0]
     for left, right in pairwise(words):
-        seen = joints.get(_pair(left, right), Counter())
+        seen = joints.get(_pair(left, right), {})
         joint = "’" if right.lower() == "s" else max(seen, key=seen.__getitem__, default=" ")
         if joint in (" and ", ", ") and (" " in seen or right.lower() in ("and", "or")):
             joint = " "

@@ -1,7 +1,7 @@
 """A game's labels.toml, ready for use."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ruledex_kb.games import game_data
 from ruledex_kb.normalise import name_key
@@ -12,6 +12,7 @@ class Labels:
         data, facts = game_data(game, "labels"), game_data(game, "game")
         self.unit_parts = frozenset[str](data["unit_parts"])
         self.step = re.compile(rf"(?:{'|'.join(data['steps'])}): ")
+        self.before_step = re.compile(rf" (?:(?={self.step.pattern}[A-Z])|(?<=\. )(?=Process$))")
         self.roles: dict[str, str] = {
             name_key(name): names[0] for names in data["roles"] for name in names
         }
@@ -20,14 +21,16 @@ class Labels:
         self.holds: dict[str, str] = {name_key(name): sort for name, sort in data["holds"].items()}
         self.sorts = _compiled(data["sorts"], re.MULTILINE)
         self.patterns = _compiled(data["patterns"])
+        self.find = lru_cache(maxsize=1 << 14)(self._find)  # many lines of a page are repeats
         self.columns: dict[str, list[str]] = facts["columns"]
+        self.model_heads = frozenset(map(str.upper, self.columns["unit"] + self.columns["vehicle"]))
         self.factions = frozenset(
             name_key(other)
             for name, others in facts["factions"].items()
             for other in (name, *others)
         )
 
-    def find(self, pattern: str, text: str) -> re.Match[str] | None:
+    def _find(self, pattern: str, text: str) -> re.Match[str] | None:
         return self.patterns[pattern].search(text)
 
 

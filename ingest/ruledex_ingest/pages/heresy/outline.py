@@ -67,7 +67,7 @@ def _tidied(block: Block, labels: Labels) -> list[Block]:
         return [replace(block, shape=Shape.PARAGRAPH, text=text)]
     if block.shape is Shape.PARAGRAPH and looks_like_heading(text) and _TITLE.match(text):
         return [replace(block, shape=Shape.HEADING, text=text, level=0)]
-    return [replace(block, text=text)] if text else []
+    return [block.with_text(text)] if text else []
 
 
 def _is_note(row: list[str]) -> bool:

@@ -7,7 +7,9 @@ from ruledex_ingest.pages.blocks import FLAVOUR, Block, Shape
 from ruledex_ingest.pages.heresy.labels import Labels
 from ruledex_ingest.pages.text import looks_like_heading
 
-_SENTENCE_END = re.compile(r"(?<=[.?])(?<!\be\.g\.)(?<!\bi\.e\.) (?=[A-Z‘“\[])|(?<=\.[”\"’]) ")
+_SENTENCE_END = re.compile(  # with the space first, which is much quicker to find
+    r" (?:(?<=[.?] )(?<!\be\.g\. )(?<!\bi\.e\. )(?=[A-Z‘“\[])|(?<=\.[”\"’] ))"
+)
 _TERM = re.compile(r"([A-Z][^–.:]{1,40}) – (?=[A-Z])")
 _MOST_TERM_WORDS = 5
 
@@ -83,6 +85,5 @@ def with_steps_apart(blocks: list[Block], labels: Labels) -> list[Block]:
         if block.shape is not Shape.PARAGRAPH:
             parted.append(block)
             continue
-        lines = re.split(rf" (?={labels.step.pattern}[A-Z])|(?<=\.) (?=Process$)", block.text)
-        parted += [replace(block, text=line) for line in lines]
+        parted += map(block.with_text, labels.before_step.split(block.text))
     return parted

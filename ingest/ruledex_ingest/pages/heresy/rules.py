@@ -139,7 +139,8 @@ def _guess(
     spelt = lore or record.name.rpartition(" ")[2].lower() in text
     if spelt and re.search(rf"(?:with|has|have) (?:an? |one )?(?i:{name})\b(?! [A-Z])", text):
         return Sort.WARGEAR
-    if re.search(rf"(?:this|{name}) Special Rule", text) and "Prime Advantage" not in text:
+    named = any(f"{word} Special Rule" in text for word in ("this", record.name))
+    if named and "Prime Advantage" not in text:
         return Sort.SPECIAL_RULE
     return default
 

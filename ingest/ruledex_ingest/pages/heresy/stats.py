@@ -22,9 +22,8 @@ class Weapon:
 
 
 def is_model_table(block: Block, labels: Labels) -> bool:
-    heads = {head.upper() for head in labels.columns["unit"] + labels.columns["vehicle"]}
     cells = {cell.upper() for row in block.rows[:3] for cell in row}
-    return len(cells & heads) >= _FEWEST_HEADS
+    return len(cells & labels.model_heads) >= _FEWEST_HEADS
 
 
 def models(block: Block, labels: Labels) -> Iterator[tuple[Profile, str]]:

@@ -82,7 +82,7 @@ def names_for(parts: list[Section], candidates: list[str]) -> list[str]:
 
 
 def _defines(text: str, name: str, part: Section) -> bool:
-    name = re.escape(fold(name))
+    name = fold(name)
     if part.part == "WARGEAR":
-        return bool(re.search(rf"\b{name.removesuffix('s')}", text))
-    return bool(re.search(rf"gambit: {name}:|with the {name} special rule", text))
+        return bool(re.search(rf"\b{re.escape(name.removesuffix('s'))}", text))
+    return f"gambit: {name}:" in text or f"with the {name} special rule" in text

@@ -3,20 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ruledex_ingest.readers.catalogue.files import attribute
-from ruledex_ingest.readers.catalogue.modifiers import conditions
+from ruledex_ingest.readers.catalogue.modifiers import named_ids
 from ruledex_ingest.readers.catalogue.options import Info, Option, Resolver
 
 
 def other_forms(resolver: Resolver, unit: Option, model: Info) -> Iterator[tuple[Option, Info]]:
     """Each option that renames a stat line, with the line as that option leaves it."""
-    renaming = {
-        attribute(condition, "childId")
-        for change in resolver.changes(model.node, model.node)
-        if change.field == "name"
-        for guard in change.guards
-        for condition in conditions(guard)
-    }
+    changes = resolver.changes(model.node, model.node)
+    renaming = named_ids(change for change in changes if change.field == "name")
     for option in unit.walk() if renaming else ():
         if option.type == "upgrade" and not renaming.isdisjoint(option.ids):
             situation = resolver.situation(unit.node.catalogue.id)

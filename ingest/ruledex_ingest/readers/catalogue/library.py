@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from ruledex_ingest.documents import Document
 from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, parts
@@ -104,7 +105,8 @@ class Library:
             for pattern, better in self.data["respellings"].items()
         ]
         self._printed: dict[str, str] = {}
-        self._answers: dict[tuple[str, str], bool] = {}
+        # Whether a name is of a sort that the game's data lists. Asked 170,000 times in a reading.
+        self.named = cache(self._named)
         self.by_id: dict[str, Node] = {}
         self._names: dict[str, dict[str, str]] = defaultdict(dict)
         for catalogue in catalogues:
@@ -120,12 +122,8 @@ class Library:
         costs = self._names["costTypes"]
         self.points_id = next((key for key in costs if self.named("points", costs[key])), "")
 
-    def named(self, what: str, name: str) -> bool:
-        """Whether a name is of a sort that the game's data lists."""
-        answer = self._answers.get((what, name))
-        if answer is None:
-            answer = self._answers[what, name] = bool(self._patterns[what].search(name.strip()))
-        return answer
+    def _named(self, what: str, name: str) -> bool:
+        return bool(self._patterns[what].search(name.strip()))
 
     def as_printed(self, name: str) -> str:
         """A name without what is only the catalogues' own convention."""

@@ -6,7 +6,7 @@ A condition is true, false, or None where it turns on a choice that is the playe
 import operator
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, number, parts
@@ -27,7 +27,7 @@ _FIRST_NUMBER = re.compile(r"-?\d{1,9}")
 _LONGEST_VALUE = 20_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one takes three times as long to make
 class Modifier:
     raw: Raw
     field: str
@@ -52,6 +52,12 @@ def conditions(raw: Raw) -> Iterator[Raw]:
         holder = pending.pop()
         yield from parts(holder, "conditions")
         pending += parts(holder, "conditionGroups")
+
+
+def named_ids(changes: Iterable[Modifier]) -> frozenset[str]:
+    """All that the conditions of some modifiers ask about."""
+    guards = (guard for change in changes for guard in change.guards)
+    return frozenset(attribute(test, "childId") for guard in guards for test in conditions(guard))
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from ruledex_ingest.readers.catalogue.library import (
     Library,
     Node,
 )
-from ruledex_ingest.readers.catalogue.modifiers import Modifier, Situation, conditions, modifiers
+from ruledex_ingest.readers.catalogue.modifiers import Modifier, Situation, modifiers, named_ids
 from ruledex_ingest.readers.catalogue.wording import plain_name
 from ruledex_kb import limits
 
@@ -93,6 +93,8 @@ class Resolver:
         self._options: dict[tuple[Node, str | None], Option | None] = {}
         self._catalogue_ids = {catalogue.id for catalogue in library.catalogues}
         self._unchanged: dict[Node, Info] = {}
+        self._watched: dict[Node, frozenset[str]] = {}
+        self._shown: dict[tuple[object, ...], tuple[Info | None, bool]] = {}
         self._steps = 0
 
     def situation(self, catalogue: str | None) -> Situation:
@@ -150,11 +152,8 @@ class Resolver:
 
     def _is_army_bonus(self, change: Modifier) -> bool:
         """A legion's bonus to a stat is a rule of its own, and no part of the printed line."""
-        return change.raw.get("type") == "increment" and any(
-            attribute(condition, "childId") in self._catalogue_ids
-            for guard in change.guards
-            for condition in conditions(guard)
-        )
+        adds = change.raw.get("type") == "increment"
+        return adds and not self._catalogue_ids.isdisjoint(named_ids([change]))
 
     def own_infos(self, entry: Node, situation: Situation) -> list[Info]:
         """An entry's rules and profiles, without its options."""
@@ -165,12 +164,32 @@ class Resolver:
         for link in links:
             self._step(depth)
             target = self.library.target(link)
-            if target is None or self.is_hidden(link, situation):
+            if target is None:
                 continue
             if target.tag != INFO_GROUP:
-                yield self.info(link, target, situation)
-            elif depth < _DEEPEST_INFO_GROUP:
+                if info := self._shown_info(link, target, situation):
+                    yield info
+            elif not self.is_hidden(link, situation) and depth < _DEEPEST_INFO_GROUP:
                 yield from self._infos(target.infos, situation, depth + 1)
+
+    def _shown_info(self, link: Node, target: Node, situation: Situation) -> Info | None:
+        """Only the ids that its conditions name can make one differ, which spares 40% of tests."""
+        changes, lineage = self.changes(link, target), situation.lineage
+        if not changes or situation.counts is not _NOTHING or lineage is None:
+            return None if self.is_hidden(link, situation) else self.info(link, target, situation)
+        if len(changes) == len(self.changes(target, target)) and not (link.hidden or link.left_out):
+            link = target  # it adds nothing of its own
+        if link not in self._watched:
+            self._watched[link] = named_ids(changes)
+        watched, army = self._watched[link], situation.catalogue
+        key = (link, lineage & watched, army if army in watched else army is None)
+        if key not in self._shown:
+            own = Situation(self.library, army, self.force, lineage, _NOTHING)
+            info = None if self.is_hidden(link, own) else self.info(link, target, own)
+            self._shown[key] = info, own.used_lineage
+        info, used_lineage = self._shown[key]
+        situation.used_lineage |= used_lineage
+        return info
 
     def _step(self, depth: int) -> None:
         self._steps += 1

@@ -7,12 +7,12 @@ from ruledex_kb.normalise import clean
 
 _EMPHASIS = re.compile(r"\*\*|\^|</?(?:ins|u|b|i)>")
 # One star alone marks a footnote; a pair around words is italics.
-_ITALICS = re.compile(r'(?<![\w*+"\]])\*(?=[^\s*])([^*]+)\*(?![\w*])')
+_ITALICS = re.compile(r'\*(?<![\w*+"\]]\*)(?=[^\s*])([^*]+)\*(?![\w*])')
 _UNDERSCORED = re.compile(r"\b_([^_\n]+)_\b")
 # A footnote has a star at each end, so one alone beside a word is emphasis that was mistyped.
 _STRAY_STAR = re.compile(r"(?<=[A-Za-z.\]])\*|\*(?=[A-Za-z])")
 _BULLET = re.compile(r"(?:[■▪•●◦▫➤]|[-–*](?=\s)|-(?=[A-Z][a-z]))\s*")
-_INNER_BULLET = re.compile(r"(?=[■▪•])")
+_INNER_BULLET = re.compile(r"([■▪•])")
 _TABLE_RULE = re.compile(r"[-|: ]+")
 
 
@@ -31,7 +31,7 @@ def plain_text(printed: str) -> str:
     if text.count("*") == 1:
         text = _STRAY_STAR.sub("", text)
     lines = []
-    for line in _INNER_BULLET.sub("\n", text).split("\n"):
+    for line in _INNER_BULLET.sub(r"\n\1", text).split("\n"):
         line = clean(line)
         if bullet := _BULLET.match(line):
             indent, item = "  " * (line[0] in "◦▫"), line[bullet.end() :]

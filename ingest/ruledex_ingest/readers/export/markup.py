@@ -19,7 +19,7 @@ _CUT_OFF_TAG = re.compile(r"</?(?:[a-zA-Z][^<>]*)?$")
 _ESCAPED_SPAN = re.compile(r"&lt;/?span[^&]{0,300}&gt;", re.IGNORECASE)
 # Keywords are shown in small capitals, which hides a stray lower-case letter: `SqUAD`.
 _MIXED_CAPITALS = re.compile(r"\b[A-Z]{0,20}[a-z][A-Z]{2,20}\b|\b[A-Z]{2,20}[a-z][A-Z]\b")
-_LOWER_THEN_UPPER = re.compile(r"[a-z][A-Z]")
+_LOWER_THEN_UPPER = re.compile(r"[A-Z](?<=[a-z].)")  # twice as fast with the rarer letter first
 # A die's face, or the words between two dice, drawn by a style or as an image.
 _DIE = re.compile(r'class="cruD(\d)w?"|/d(\d)\.png')
 _BETWEEN_DICE = {"cruPlusw": "+", "cruORw": " or"}
@@ -47,9 +47,11 @@ def one_line(field: str) -> str:
     return clean(html.unescape(field))
 
 
+@lru_cache(maxsize=1 << 14)  # units share much of their wording
 def wording(field: str) -> Wording:
-    if "<" in field:
-        field = _INLINE.sub("", _CUT_OFF_TAG.sub("", field))
+    before, bracket, last = field.rpartition("<")
+    if bracket:
+        field = _INLINE.sub("", before + _CUT_OFF_TAG.sub("", bracket + last))
     if "&lt;" in field:
         field = _ESCAPED_SPAN.sub("", field)
     if _LOWER_THEN_UPPER.search(field):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -46,7 +47,7 @@ _DELIMITERS = "|;\t,"
 _TRUE = {"true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "prawda", "истина"}
 _MOST_TITLE_LINES = 10
 _LONGEST_HEADER = 1000
-_OPENING_QUOTE = re.compile(r'[|\n]"')
+_OPENING_QUOTE = re.compile(r'"(?<=[|\n]")')  # ten times as fast with the quote first
 
 
 class Row(dict[str, str]):
@@ -71,6 +72,7 @@ class Table:
     cells: list[tuple[int, list[str]]] = field(default_factory=list)  # with each row's line
     notices: list[Notice] = field(default_factory=list)
     resaved: bool = False  # by a spreadsheet, which may have taken values for dates or formulas
+    _ids: dict[str, list[str]] = field(default_factory=dict)  # a column is asked for up to 4 times
 
     def rows(self) -> Iterator[Row]:
         ids = [head for head in self.heads if head == "id" or head.endswith("_id")]
@@ -85,8 +87,10 @@ class Table:
         """One column of ids: much faster than `rows`, for the tables that only join others."""
         if head not in self.heads:
             return []
-        index = self.heads.index(head)
-        return [_plain_id(cells[index]) for _, cells in self.cells]
+        if head not in self._ids:
+            index = self.heads.index(head)
+            self._ids[head] = [_plain_id(cells[index]) for _, cells in self.cells]
+        return self._ids[head]
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +117,8 @@ def read_table(document: Document) -> Table:
         raise RuledexError(f"{document.name}: its quoted fields are damaged ({error})") from error
     width = len(header.heads)
     for line, cells in rows[1:]:
-        if len(cells) >= width and not "".join(cells[width:]).strip():
+        as_published = len(cells) == width + 1 and not cells[width]
+        if as_published or (len(cells) >= width and not "".join(cells[width:]).strip()):
             if cells[0].strip() or "".join(cells).strip():
                 table.cells.append((line + header.index, cells))
         elif "".join(cells).strip():
@@ -194,18 +199,22 @@ def _bare_rows(text: str, width: int, closed: bool) -> list[tuple[int, list[str]
     `closed` says that a bar follows the last field too.
     """
     wanted = width if closed else width - 1
-    records: list[tuple[int, list[str]]] = []
+    rows: list[tuple[int, list[str]]] = []
+    more_lines: dict[int, list[str]] = defaultdict(list)  # by row; few have any
     held = wanted
     for number, line in enumerate(text.split("\n"), 1):
-        bars = line.count("|")
+        cells = line.split("|")
+        bars = len(cells) - 1
         unfinished = 0 < held < wanted and held + bars <= wanted
-        if records and (unfinished or (wanted and not closed and not bars)):
-            records[-1][1].append(line)
+        if rows and (unfinished or (wanted and not closed and not bars)):
+            more_lines[len(rows) - 1].append(line)
             held += bars
         else:
-            records.append((number, [line]))
+            rows.append((number, cells))
             held = bars
-    rows = [(number, "\n".join(lines).split("|")) for number, lines in records]
+    for index, lines in more_lines.items():
+        cells = rows[index][1]
+        cells += "\n".join([cells.pop(), *lines]).split("|")
     for _, cells in rows:
         if closed and len(cells) == width > 1:
             cells.pop()  # with no bar after it, the last field may have been cut anywhere

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ruledex_ingest.datasheets import Loadout, cite_as, model_named, points, ref_to, set_prices
 from ruledex_ingest.readers.export.armies import Armies, described
@@ -106,18 +107,15 @@ def _unit(copy: Copy, armies: Armies, row: Row, own: dict[str, list[Row]], book:
     for ability, name, model in _abilities(copy, armies, unit, own["abilities"]):
         wargear = ability.sort == Sort.WARGEAR
         refs.append(kit(ability) if wargear else ref_to(ability, LinkType.HAS, name, model))
-    for keyword in own["keywords"]:
-        if name := one_line(keyword["keyword"]):
-            refs.append(
-                Ref(
-                    LinkType.HAS,
-                    name,
-                    Kind.KEYWORD,
-                    context=model_named(one_line(keyword["model"])),
-                )
-            )
+    refs += filter(None, (_keyword(one["keyword"], one["model"]) for one in own["keywords"]))
     unit.refs = list(dict.fromkeys(refs))
     return unit
+
+
+@lru_cache(maxsize=1 << 12)  # most are repeats, and one that is shared is also pickled once
+def _keyword(keyword: str, model: str) -> Ref | None:
+    name, context = one_line(keyword), model_named(one_line(model))
+    return Ref(LinkType.HAS, name, Kind.KEYWORD, context=context) if name else None
 
 
 def _composition(row: Row, own: dict[str, list[Row]]) -> Iterator[str]:

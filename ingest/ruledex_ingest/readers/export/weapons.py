@@ -1,6 +1,7 @@
 """Weapons, from the rows of a unit or an enhancement."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ruledex_ingest.datasheets import cite_as, weapon_and_mode
 from ruledex_ingest.readers.export.dated_copy import Copy
@@ -10,6 +11,7 @@ from ruledex_kb.model import Kind, Profile, Record, Sort
 from ruledex_kb.normalise import name_key
 
 
+@lru_cache(maxsize=1 << 10)  # a few dozen values fill thousands of cells
 def with_unit(value: str, sign: str) -> str:
     """A bare number with the sign that a datasheet prints after it."""
     number = value.rstrip("*")
