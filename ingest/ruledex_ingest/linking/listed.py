@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from difflib import get_close_matches
+from functools import lru_cache
 
 from ruledex_ingest.linking.names import Names, Reach, eligible, is_gear, is_stale
 from ruledex_kb.model import Entry, Kind, Link, LinkType, Profile, Ref, Sort, Unresolved
@@ -72,7 +73,7 @@ class ListLinker:
             for profile, cell in zip(profiles, cells, strict=True):
                 for name in cell:
                     for_all = len(cells) == 1 or all(name in other for other in cells)
-                    refs.append(Ref(_HAS, name, kind, "", "", "" if for_all else profile.name))
+                    refs.append(_cell_ref(name, kind, "" if for_all else profile.name))
         return refs
 
     def _resolve(self, source: Entry, ref: Ref) -> tuple[list[Entry], str | None]:
@@ -187,6 +188,12 @@ class ListLinker:
                 and family in name_key(unit.record.name)
             ]
         return [unit for unit in eligible(leader, units) if not is_stale(unit)]
+
+
+@lru_cache(maxsize=4096)
+def _cell_ref(name: str, kind: Kind, context: str) -> Ref:
+    """Thousands of weapons list the same few rules, and finding a ref is faster than making it."""
+    return Ref(_HAS, name, kind, context=context)
 
 
 def _fits(ref: Ref, entry: Entry) -> bool:

@@ -62,7 +62,8 @@ class MentionFinder:
 
     def find(self, line: str) -> list[Mention]:
         cut = Words(line)
-        mentions = self._longest(cut)
+        if not (mentions := self._longest(cut)):
+            return mentions
         runs: set[int] = set()
         for mention in mentions:
             for sense in mention.senses:
@@ -141,6 +142,8 @@ class MentionFinder:
             terms = [s for s in senses if s.origin == _TERM]
             return terms or (senses if self._is_whole(cut, mention) else [])
         shouted = printed.isupper()
+        if not (label or shouted) and len(senses) == 1 and senses[0].ordinary:
+            return []  # a fifth of all mentions are an uncued "Model" or "Unit"
         is_part = str.isupper if shouted else _is_capitalised
         in_run = runs if first in runs else ()
         before = self._is_longer(cut, first, -1, is_part, in_run)

@@ -76,7 +76,9 @@ class Phrases(Generic[T]):
     def add(self, phrase: str, value: T, *, in_lower_case: bool) -> None:
         parts = _WORD.split(phrase)
         stems = list(map(self._stems.__getitem__, parts[1::2]))
-        marked = stems[:1] + list(map(add, map(_mark, parts[2::2]), stems[1:]))
+        marked = stems
+        if any(marks := list(map(_mark, parts[2:-1:2]))):
+            marked = stems[:1] + list(map(add, marks, stems[1:]))
         starts = self._starts
         for root in (starts.capital, starts.lower) if in_lower_case else (starts.capital,):
             for path in (stems, marked) if marked != stems else (stems,):

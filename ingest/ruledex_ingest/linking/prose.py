@@ -43,7 +43,7 @@ class ProseLinker:
         """
         if not (text := source.record.text):
             return []
-        own = {link.target_id: link for link in listed[::-1] if link.type not in _NOT_ITS_OWN}
+        own = {link.target_id: link for link in reversed(listed) if link.type not in _NOT_ITS_OWN}
         links = self._erratum_subjects(source, own) if source.record.sort == Sort.ERRATUM else []
         lead = ""
         is_faq = source.record.kind is Kind.FAQ
@@ -80,7 +80,8 @@ class ProseLinker:
                 if (key := (target.id, type, mention.parameter)) not in seen:
                     seen.add(key)
                     start, end = offset + mention.start, offset + mention.end
-                    links.append(Link(source.id, target.id, type, key[2], None, start, end))
+                    fields = source.id, target.id, type, mention.parameter, None, start, end
+                    links.append(tuple.__new__(Link, fields))  # twice as fast as `Link(...)`
         return links
 
     def _erratum_subjects(self, source: Entry, own: dict[str, Link]) -> list[Link]:
@@ -93,11 +94,11 @@ class ProseLinker:
     def _named(self, source: Entry, line: str, own: dict[str, Link]) -> Named:
         if (mentions := self._mentions.get(line)) is None:
             mentions = self._mentions[line] = self._finder.find(line)
-        return [
-            (mention, target)
-            for mention in mentions
-            if (target := choose_target(self._names, source, mention, own))
-        ]
+        named = []
+        for mention in mentions:
+            if target := choose_target(self._names, source, mention, own):
+                named.append((mention, target))
+        return named
 
     def _types(
         self, line: str, named: Named, lead: str, describes: bool, offers_gear: bool

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from ruledex_ingest.linking.names import Names, category, is_gear
+from ruledex_ingest.linking.names import GEAR, Names, category, is_gear
 from ruledex_ingest.linking.phrases import Phrases
 from ruledex_kb.model import Entry, Kind, Sort
 from ruledex_kb.normalise import name_key
@@ -47,8 +47,9 @@ def vocabulary(names: Names) -> Phrases[Sense]:
     ordinary = set(map(name_key, names.terms["ordinary"]))
     grouped: dict[tuple[str, str, Origin, bool], dict[str, Entry]] = defaultdict(dict)
     for phrase, entry, origin in (*_names(names), *_terms(names), *_inner_terms(names)):
-        any_case = is_gear(entry) or (origin == Origin.TERM and phrase.islower())
-        grouped[phrase.lower(), category(entry), origin, any_case][entry.id] = entry
+        sort = category(entry)
+        any_case = sort in GEAR or (phrase.islower() and origin == Origin.TERM)
+        grouped[phrase.lower(), sort, origin, any_case][entry.id] = entry
     phrases: Phrases[Sense] = Phrases()
     for (phrase, sort, origin, any_case), entries in grouped.items():
         common = name_key(phrase.removeprefix("the ")) in ordinary
