@@ -75,7 +75,7 @@ def _taken_apart(block: Block) -> Iterator[Block]:
 
 def _joints(blocks: list[Block]) -> _Joints:
     """For each two words that follow one another in the prose, what stands between them."""
-    joints: _Joints = defaultdict(dict)  # a Counter for each pair takes three times as long
+    joints: _Joints = defaultdict(dict)  # a Counter takes ten times as long to make
     names = [row[0] for block in blocks for row in block.rows if row]
     prose = [block.text for block in blocks if block.shape is not Shape.HEADING]
     joints_in = cache(_JOINT.findall)  # many lines are repeats

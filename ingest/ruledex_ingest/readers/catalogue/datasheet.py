@@ -139,14 +139,9 @@ class Datasheet:
         else:
             rule = self._rules.record(info.node, self._unit.faction)
         # An entry also links the rules that its weapons and abilities only mention.
+        cells = ("\n".join(one.cells.values()) for one in option.infos if one.shape in WEAPON)
         borrowed = self._library.named("never_had", info.name) or (
-            armed
-            and any(
-                info.name in cell
-                for one in option.infos
-                for cell in one.cells.values()
-                if one.shape in WEAPON
-            )
+            armed and any(info.name in line for line in cells)
         )
         if borrowed and not owned:
             return

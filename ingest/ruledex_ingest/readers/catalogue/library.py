@@ -107,6 +107,7 @@ class Library:
         self._printed: dict[str, str] = {}
         # Whether a name is of a sort that the game's data lists. Asked 170,000 times in a reading.
         self.named = cache(self._named)
+        self.target = cache(self._target)  # and this 66,000 times
         self.by_id: dict[str, Node] = {}
         self._names: dict[str, dict[str, str]] = defaultdict(dict)
         for catalogue in catalogues:
@@ -145,7 +146,7 @@ class Library:
         """The publications, profile types, cost types or forces, by id."""
         return self._names[kind]
 
-    def target(self, node: Node) -> Node | None:
+    def _target(self, node: Node) -> Node | None:
         """What a link stands for; any other node stands for itself. Ids can repeat across files."""
         if node.tag not in (ENTRY_LINK, INFO_LINK):
             return node

@@ -173,7 +173,7 @@ class Resolver:
                 yield from self._infos(target.infos, situation, depth + 1)
 
     def _shown_info(self, link: Node, target: Node, situation: Situation) -> Info | None:
-        """Only the ids that its conditions name can make one differ, which spares 40% of tests."""
+        """Only the ids that its conditions name can make one differ, so 40% fewer are tried."""
         changes, lineage = self.changes(link, target), situation.lineage
         if not changes or situation.counts is not _NOTHING or lineage is None:
             return None if self.is_hidden(link, situation) else self.info(link, target, situation)
