@@ -11,11 +11,12 @@ from ruledex_ingest.documents import Input
 from ruledex_ingest.fingerprint import Fingerprints
 from ruledex_ingest.jobs import plan
 from ruledex_ingest.linking import link
-from ruledex_ingest.merging import merge
+from ruledex_ingest.merging import Merged, by_game, merge
 from ruledex_ingest.progress import Progress
 from ruledex_ingest.reading import read_all
 from ruledex_kb.errors import RuledexError
-from ruledex_kb.model import Notice
+from ruledex_kb.forks import meanwhile
+from ruledex_kb.model import Link, Notice, Reading, Unresolved
 from ruledex_kb.store import Contents, publish
 
 _MOST_CAUSES = 10
@@ -37,15 +38,46 @@ def build(order: Order, target: Path, progress: Progress) -> None:
     with _no_garbage_collection():
         jobs, unread = plan(order.inputs)
         readings, failed = read_all(jobs, order.game, order.cache, progress)
-        progress.stage("Merging")
-        merged = merge(readings, order.game)
-        notices = sorted({*order.notices, *unread, *failed, *merged.notices})
-        _check_errors(notices, strict=order.strict, empty=not merged.entries)
-        progress.stage("Linking")
-        links, unresolved = link(merged.entries)
+        games, noted = by_game(readings, order.game)
+        notices = [*order.notices, *unread, *failed, *noted]
+        _check_errors(sorted(set(notices)), strict=order.strict, empty=not games)
+        contents = _merge_and_link_all(games, progress)
         progress.stage("Writing")
-        meta = {"fingerprint": order.fingerprints.of(order.inputs), "records": str(merged.records)}
-        publish(Contents(merged.sources, merged.entries, links, unresolved, notices, meta), target)
+        contents.notices[:] = sorted({*notices, *contents.notices})
+        contents.meta["fingerprint"] = order.fingerprints.of(order.inputs)
+        publish(contents, target)
+
+
+def _merge_and_link_all(games: list[list[Reading]], progress: Progress) -> Contents:
+    """Nothing crosses games, so the others are done meanwhile as the largest is done here."""
+    largest = max(games, key=_size)
+    others = [readings for readings in games if readings is not largest]
+    with meanwhile(lambda: list(map(_merge_and_link, others)), sum(map(_size, others))) as rest:
+        done = [_merge_and_link(largest, progress), *rest()]
+    done.sort(key=lambda game: game[0].entries[0].id)
+    return Contents(
+        sources={source: newest for game, _ in done for source, newest in game.sources.items()},
+        entries=[entry for game, _ in done for entry in game.entries],
+        links=[found for _, (links, _) in done for found in links],
+        unresolved=[name for _, (_, unresolved) in done for name in unresolved],
+        notices=[notice for game, _ in done for notice in game.notices],
+        meta={"records": str(sum(game.records for game, _ in done))},
+    )
+
+
+def _merge_and_link(
+    readings: list[Reading], progress: Progress | None = None
+) -> tuple[Merged, tuple[list[Link], list[Unresolved]]]:
+    if progress:
+        progress.stage("Merging")
+    merged = merge(readings)
+    if progress:
+        progress.stage("Linking")
+    return merged, link(merged.entries)
+
+
+def _size(readings: list[Reading]) -> int:
+    return sum(len(reading.records) for reading in readings)
 
 
 def _check_errors(notices: Sequence[Notice], *, strict: bool, empty: bool) -> None:

@@ -21,7 +21,8 @@ def meanwhile(work: Callable[[], R], entries: int) -> Iterator[Callable[[], R]]:
 
     Where forking is unsafe or not worth it, that function does the work itself.
     """
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    alone = threading.active_count() == 1 and not multiprocessing.parent_process()
+    can_fork = sys.platform == "linux" and alone
     if entries < _WORTH_FORKING or not can_fork or (os.cpu_count() or 1) < 2:
         yield work
         return

@@ -1,6 +1,7 @@
 """From what each source says to one entry for each thing. docs/merging.md gives the rules."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ruledex_ingest.merging.assemble import assemble
@@ -21,9 +22,19 @@ class Merged(NamedTuple):
     records: int  # how many went in
 
 
-def merge(readings: Sequence[Reading], game: str | None = None) -> Merged:
+def by_game(
+    readings: Sequence[Reading], game: str | None
+) -> tuple[list[list[Reading]], list[Notice]]:
+    """The readings to use for each game, which can be merged apart, and what the readers noted."""
     notices = [notice for reading in readings for notice in reading.notices]
-    copies = histories(settle(readings, game, notices), notices)
+    usable = settle(readings, game, notices)
+    return [list(own) for _, own in groupby(usable, lambda reading: reading.source.game)], notices
+
+
+def merge(readings: Sequence[Reading]) -> Merged:
+    """One game's entries, from readings as `by_game` gives them."""
+    notices: list[Notice] = []
+    copies = histories(readings, notices)
     used = [reading for history in copies for reading in history]
     for reading in used:
         add_implied(reading)
