@@ -1,8 +1,7 @@
-"""The plain files inside an input: itself, or what its zip, gzip and MHTML layers hold."""
+"""The plain files inside an input: itself, or what its zip and gzip layers hold."""
 
 import gzip
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,12 +18,8 @@ from ruledex_kb.errors import RuledexError
 from ruledex_kb.normalise import clean
 
 _HEAD_BYTES = 16_384
-_GZIP, _MHTML = -1, -2  # the layers that are not the number of a zip member
+_GZIP = -1  # a layer that is not the number of a zip member
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
-# A page saved as a single file, which is the only way that some phones save one.
-_MHTML_HEAD = re.compile(
-    rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}content-type: *multipart/related", re.I
-)
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -49,17 +44,17 @@ def unpack(source: Input, refuse: Callable[[str, RuledexError], None]) -> list[t
         nonlocal room, members
         with _explained(part.name), opener() as stream:
             head = stream.read(_HEAD_BYTES)
-            wrapper = _GZIP if head.startswith(b"\x1f\x8b") else _MHTML_HEAD.match(head) and _MHTML
-            if not wrapper and not head.startswith(_ZIP_MARKS):
+            gzipped = head.startswith(b"\x1f\x8b")
+            if not gzipped and not head.startswith(_ZIP_MARKS):
                 found.append((part, head))
                 return
             if len(part.layers) >= limits.ARCHIVE_DEPTH:
                 raise RuledexError(f"{part.name}: archives nest over {limits.ARCHIVE_DEPTH} deep")
             data = _whole(stream, part.name, head)
-            if wrapper:
+            if gzipped:
                 name = part.name.removesuffix(".gz")
-                inner = replace(part, name=name, layers=(*part.layers, wrapper))
-                visit(inner, lambda: _open_layer(data, wrapper))
+                inner = replace(part, name=name, layers=(*part.layers, _GZIP))
+                visit(inner, lambda: _open_layer(data, _GZIP))
                 return
             archive = zipfile.ZipFile(io.BytesIO(data))
             members -= len(archive.infolist())
@@ -123,24 +118,8 @@ def _members(part: Part, archive: zipfile.ZipFile) -> Iterator[Part]:
 def _open_layer(data: bytes, layer: int) -> IO[bytes]:
     if layer == _GZIP:
         return io.BufferedReader(gzip.GzipFile(fileobj=io.BytesIO(data)))
-    if layer == _MHTML:
-        return io.BytesIO(_saved_page(data))
     archive = zipfile.ZipFile(io.BytesIO(data))
     return archive.open(archive.infolist()[layer])
-
-
-def _saved_page(data: bytes) -> bytes:
-    """The page in an MHTML file, with its address as a browser notes it in a complete page."""
-    from email import message_from_bytes
-
-    for piece in message_from_bytes(data).walk():
-        page = piece.get_payload(decode=True)
-        if piece.get_content_type() == "text/html" and isinstance(page, bytes):
-            url = re.sub(r"[\s<>]", "", str(piece.get("content-location", "")))
-            return (
-                f"<!-- saved from url=({len(url):04}){url} -->\n".encode("ascii", "ignore") + page
-            )
-    raise ValueError("it holds no page")
 
 
 def _whole(stream: IO[bytes], name: str, head: bytes = b"") -> bytes:
