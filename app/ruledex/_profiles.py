@@ -6,9 +6,6 @@ from itertools import groupby
 from ruledex_kb.normalise import name_key
 from ruledex_queries.entries import Entry, Profile
 
-# These hold lists of names, which stand under the weapon's own where a row would be too wide.
-LIST_COLUMNS = ("Keywords", "Special Rules", "Traits")
-
 
 def stat_tables(profiles: list[Profile]) -> Iterator[tuple[list[str], list[Profile]]]:
     """The column heads and rows of each run of stat lines that start with the same columns."""

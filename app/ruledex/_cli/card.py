@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ruledex._cli.output import headline, styled, table, width
-from ruledex._profiles import LIST_COLUMNS, stat_tables
+from ruledex._profiles import stat_tables
+from ruledex_kb.model import LIST_COLUMNS
 from ruledex_kb.wording import lines
 from ruledex_queries.entries import Entry, Profile
 

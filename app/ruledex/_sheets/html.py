@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from ruledex._profiles import LIST_COLUMNS, stat_tables
+from ruledex._profiles import stat_tables
 from ruledex._sheets.outline import Block, Part, Pointers, Remark, Stats, outline
 from ruledex._wording_html import wording_html
+from ruledex_kb.model import LIST_COLUMNS
 from ruledex_kb.normalise import name_key, printable, slug
 from ruledex_kb.parameters import split_names, split_parameter
 from ruledex_queries.entries import Profile

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ruledex._profiles import LIST_COLUMNS
+from ruledex_kb.model import LIST_COLUMNS
 from ruledex_queries.cards import Card
 from ruledex_queries.references import Reference
 

@@ -7,12 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ruledex_kb.games import game_data
-from ruledex_kb.model import Entry, Kind, Link, LinkType, Sort, Status
+from ruledex_kb.model import LIST_COLUMNS, Entry, Kind, Link, LinkType, Sort, Status
 from ruledex_kb.normalise import name_key, tokens, wording_key
 from ruledex_kb.search_terms import TWIN_BITS
 
 _WORD_IN_X = re.compile("[A-Za-z]{2}|^[A-Za-z]$")
-_RULE_CELLS = ("Keywords", "Special Rules", "Traits")
 # Sections share headings such as "Restrictions" without being alike.
 _FOLDED_BY_TEXT = (Sort.CORE_RULE, Sort.FACTION_RULE, Sort.MISSION, Sort.UNPLACED, Sort.ERRATUM)
 
@@ -54,7 +53,7 @@ def read_documents(
         record, general = entry.record, _is_general(entry)
         key = name_key(record.name)
         parent = by_id[record.parent].record.name if record.parent else ""
-        cells = (p.stats.get(head, "") for p in record.profiles for head in _RULE_CELLS)
+        cells = (p.stats.get(head, "") for p in record.profiles for head in LIST_COLUMNS)
         text = f"{record.summary}\n{record.text}" if record.summary else record.text
         document = Document(
             row=row,
