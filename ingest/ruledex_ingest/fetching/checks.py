@@ -183,7 +183,7 @@ def _rows(download: Download, body: bytes) -> int:
     ragged = text.count("|") % len(table.heads) and not text.endswith("\n")
     if ragged or not text.rstrip().endswith("|"):
         raise download.fault("the table is cut short")
-    return len(table.cells)
+    return len(table.lines)
 
 
 def _check_loss(download: Download, what: str, now: int, before: int) -> None:

@@ -128,7 +128,7 @@ class Copy:
         if missing := [f"{name}.csv" for name in EXPECTED if name not in self._tables]:
             yield f"{', '.join(missing)} {'is' if len(missing) == 1 else 'are'} missing"
         short = {name for name, table in self._tables.items() if table.notices}
-        short |= {name for name in EXPECTED if name in self._tables and not self.table(name).cells}
+        short |= {name for name in EXPECTED if name in self._tables and not self.table(name).lines}
         for name, head, other, other_head in _PAIRS:
             wanted = set(self.table(name).ids(head)) - {""}
             lacking = wanted - set(self.table(other).ids(other_head))

@@ -20,14 +20,14 @@ _TAKEN_FOR_DATES = ("damaged_w", "dice", "version")  # 1-4, 3-4 and 1.2
 def mark_lost_values(table: Table) -> Iterator[Notice]:
     """Puts a question mark for each, and gives one warning for each column and cause."""
     lost: dict[tuple[str, str], list[tuple[int, str]]] = {}
-    for index, head in enumerate(table.heads):
+    for head, cells in zip(table.heads, table.columns, strict=False):
         checks = [(_FORMULA_ERROR, "taken for a formula")]
         if head in _TAKEN_FOR_DATES:
             checks.append((_DATE, "taken for a date"))
         elif head.endswith("id"):
             checks.append((_ROUNDED_ID, "rounded"))
         for pattern, cause in checks:
-            for line, cells in table.cells:
+            for index, line in enumerate(table.lines):
                 if pattern.fullmatch(cells[index].strip()):
                     lost.setdefault((head, cause), []).append((line, clean(cells[index])[:40]))
                     cells[index] = _LOST

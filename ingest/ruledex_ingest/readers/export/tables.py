@@ -4,10 +4,10 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, repeat
 
 from ruledex_ingest.documents import Document
 from ruledex_kb import limits
@@ -69,27 +69,28 @@ class Table:
     name: str
     file: str = ""
     heads: list[str] = field(default_factory=list)
-    cells: list[tuple[int, list[str]]] = field(default_factory=list)  # with each row's line
+    lines: Sequence[int] = ()  # on which each row starts
+    columns: list[list[str]] = field(default_factory=list)  # one for each head, if there are rows
     notices: list[Notice] = field(default_factory=list)
     resaved: bool = False  # by a spreadsheet, which may have taken values for dates or formulas
     _ids: dict[str, list[str]] = field(default_factory=dict)  # a column is asked for up to 4 times
 
     def rows(self) -> Iterator[Row]:
-        ids = [head for head in self.heads if head == "id" or head.endswith("_id")]
-        for line, cells in self.cells:
-            row = Row(zip(self.heads, map(str.strip, cells), strict=False))
+        columns = [
+            map(_plain_id if head == "id" or head.endswith("_id") else str.strip, column)
+            for head, column in zip(self.heads, self.columns, strict=False)
+        ]
+        for line, cells in zip(self.lines, zip(*columns, strict=True), strict=True):
+            row = Row(zip(self.heads, cells, strict=True))
             row.line = line
-            for head in ids:
-                row[head] = _plain_id(row[head])
             yield row
 
     def ids(self, head: str) -> list[str]:
         """One column of ids: much faster than `rows`, for the tables that only join others."""
-        if head not in self.heads:
+        if head not in self.heads or not self.lines:
             return []
         if head not in self._ids:
-            index = self.heads.index(head)
-            self._ids[head] = [_plain_id(cells[index]) for _, cells in self.cells]
+            self._ids[head] = list(map(_plain_id, self.columns[self.heads.index(head)]))
         return self._ids[head]
 
 
@@ -111,21 +112,48 @@ def read_table(document: Document) -> Table:
         raise RuledexError(f"{document.name}: this is not a table of the Wahapedia export")
     table = Table(header.table, document.name, header.heads)
     text = document.text.split("\n", header.index)[-1]
+    if columns := _regular_columns(text, len(header.heads)):
+        second = header.index + 2
+        table.lines, table.columns = range(second, second + len(columns[0])), columns
+        return table
     try:
-        rows = _rows(text, header, table)
+        _fill(table, _rows(text, header, table)[1:], header.index)
     except csv.Error as error:
         raise RuledexError(f"{document.name}: its quoted fields are damaged ({error})") from error
-    width = len(header.heads)
-    for line, cells in rows[1:]:
-        as_published = len(cells) == width + 1 and not cells[width]
-        if as_published or (len(cells) >= width and not "".join(cells[width:]).strip()):
-            if cells[0].strip() or "".join(cells).strip():
-                table.cells.append((line + header.index, cells))
-        elif "".join(cells).strip():
-            cause = "is cut short" if len(cells) < width else "has more fields than the header"
-            message = f"line {line + header.index}: the record {cause}"
-            table.notices.append(Notice(document.name, "skipped", message))
     return table
+
+
+def _regular_columns(text: str, width: int) -> list[list[str]] | None:
+    """The columns of a table in which each line is one whole record, as most published ones are.
+
+    Cut up all at once, the 100,000 rows that only join other tables take a fifth of the time.
+    """
+    if not text.endswith("|\n") or text.startswith('"') or _OPENING_QUOTE.search(text):
+        return None
+    fields, lines = text.split("|"), text.count("\n")
+    first = fields[width:-1:width]  # each holds the end of the line before
+    if len(fields) != lines * width + 1 or not all(map(str.startswith, first, repeat("\n"))):
+        return None
+    first = list(map(str.strip, first))
+    others = (fields[width + index :: width] for index in range(1, width))
+    return [first, *others] if first and all(first) else None
+
+
+def _fill(table: Table, rows: list[tuple[int, list[str]]], lines_above: int) -> None:
+    """Keep the whole records, and give a notice for each other that is not blank."""
+    width = len(table.heads)
+    lines, whole = [], []
+    for line, cells in rows:
+        if not any(map(str.strip, cells)):
+            continue
+        if len(cells) >= width and not "".join(cells[width:]).strip():
+            lines.append(line + lines_above)
+            whole.append(cells[:width])
+        else:
+            cause = "is cut short" if len(cells) < width else "has more fields than the header"
+            message = f"line {line + lines_above}: the record {cause}"
+            table.notices.append(Notice(table.file, "skipped", message))
+    table.lines, table.columns = lines, list(map(list, zip(*whole, strict=True)))
 
 
 @lru_cache(maxsize=65_536)  # the joining tables repeat a few thousand ids
