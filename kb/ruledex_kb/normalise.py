@@ -14,14 +14,16 @@ _LETTERS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ł": "l", "þ": "th", "ð": "d"}
     | dict(zip("асеорх", "aceopx", strict=True))
     | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("‘’ʼ`´′", "'")
+    | dict.fromkeys("‘ʼ´′", "'")
     | dict.fromkeys("“”″", '"')
 )
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _STEP_AND_X = re.compile(r"^\d+\.\s+|\s*\(x\+?\"?\)\s*$|\s+x[+\"]?\s*$")
 # A sign is part of a number (`4+`, `+1`, `-1`); a hyphen between words or in a range is not.
 _TOKEN = re.compile(r"(?:(?<![^\W_])[+-](?=\d)|\+(?=\d))?[^\W_]+(?:(?<=\d)\++(?!\d))?")
+_SIGNLESS_TOKEN = re.compile(r"[^\W_]+")  # twice as fast
 
 
 def clean(text: str) -> str:
@@ -41,28 +43,42 @@ def printable(text: str) -> str:
 def fold(text: str) -> str:
     """Text in lower case, without accents, and with plain quotes and hyphens."""
     text = text.replace("’", "'")  # the only other character of most texts
-    if text.isascii():
-        return text.lower()
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: _fold_run(run[0]), text.replace("`", "'"))
+    return text.lower()
+
+
+@lru_cache(maxsize=4096)
+def _fold_run(text: str) -> str:
     text = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
     return _ACCENTS.sub("", text).casefold()
 
 
 def tokens(text: str) -> list[str]:
     """The folded words and numbers of a text. `4+`, `4`, `+1` and `-1` are four tokens."""
-    return _TOKEN.findall(fold(text).replace("'", ""))
+    text = fold(text).replace("'", "")
+    if text.isalnum():
+        return [text]
+    return (_TOKEN if "+" in text or "-" in text else _SIGNLESS_TOKEN).findall(text)
 
 
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
     """A name without case, accents, spaces, punctuation, step number or `(X)`."""
-    return _NOT_ALPHANUMERIC.sub("", _STEP_AND_X.sub("", fold(name).strip()))
+    key = _bare(name).replace(" ", "")
+    return key if key.isalnum() else _NOT_ALPHANUMERIC.sub("", key)
 
 
 @lru_cache(maxsize=65536)
 def slug(name: str) -> str:
     """A name as one segment of an id."""
-    bare = _STEP_AND_X.sub("", fold(name).strip()).replace("'", "")
-    return _NOT_ALPHANUMERIC.sub("-", bare).strip("-")
+    return _NOT_ALPHANUMERIC.sub("-", _bare(name).replace("'", "")).strip("-")
+
+
+def _bare(name: str) -> str:
+    """A folded name without its step number or X. Few have one, and the pattern is slow."""
+    name = fold(name).strip()
+    return _STEP_AND_X.sub("", name) if name[:1].isdigit() or "x" in name[-4:] else name
 
 
 def wording_key(text: str) -> str:

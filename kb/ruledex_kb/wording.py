@@ -24,7 +24,7 @@ def lines(text: str) -> list[Line]:
     start = 0
     for line in text.split("\n") if text else ():
         end = start + len(line)
-        if item := _ITEM.match(line):
+        if line.startswith(("- ", " ")) and (item := _ITEM.match(line)):
             label = _label(line[item.end() :])
             found.append(Line("item", start + item.end(), end, len(item[1]) // 2, label))
         elif " | " in line:
@@ -32,13 +32,13 @@ def lines(text: str) -> list[Line]:
         elif end < len(text) and _is_heading(line):
             found.append(Line("heading", start, end))
         else:
-            found.append(Line("paragraph", start, end, label=_label(line)))
+            found.append(Line("paragraph", start, end, 0, _label(line)))
         start = end + 1
     return found
 
 
 def _label(line: str) -> str:
-    match = _LABEL.match(line)
+    match = _LABEL.match(line) if ": " in line else None
     return match[0] if match else ""
 
 

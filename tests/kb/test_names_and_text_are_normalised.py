@@ -39,6 +39,19 @@ def test_a_slug_is_one_segment_of_an_id(text):
     assert all(character.isalnum() or character == "-" for character in slug(text))
 
 
+NAMES = st.text('aX1 .()+-’`éÆß\u0301_"', max_size=12)
+
+
+@given(NAMES)
+def test_a_key_is_a_slug_without_its_hyphens(name):
+    assert name_key(name) == slug(name).replace("-", "")
+
+
+@given(NAMES)
+def test_a_sign_elsewhere_changes_no_token(text):
+    assert tokens(f"{text} +1") == [*tokens(text), "+1"]
+
+
 def test_the_shape_of_wording_is_read_back():
     text = "OPTIONS\nWHEN: Any time.\n- One\n  - Two\nRoll | Effect"
     assert [(line.shape, text[line.start : line.end], line.depth) for line in lines(text)] == [
