@@ -15,9 +15,10 @@ from ruledex_ingest.merging import Merged, by_game, merge
 from ruledex_ingest.progress import Progress
 from ruledex_ingest.reading import read_all
 from ruledex_kb.errors import RuledexError
-from ruledex_kb.forks import meanwhile
+from ruledex_kb.forks import map_groups
 from ruledex_kb.model import Link, Notice, Reading, Unresolved
-from ruledex_kb.store import Contents, publish
+from ruledex_kb.rows import Contents
+from ruledex_kb.store import publish
 
 _MOST_CAUSES = 10
 
@@ -49,11 +50,11 @@ def build(order: Order, target: Path, progress: Progress) -> None:
 
 
 def _merge_and_link_all(games: list[list[Reading]], progress: Progress) -> Contents:
-    """Nothing crosses games, so the others are done meanwhile as the largest is done here."""
+    """Nothing crosses games, so each is done by itself. The largest shows the progress."""
     largest = max(games, key=_size)
-    others = [readings for readings in games if readings is not largest]
-    with meanwhile(lambda: list(map(_merge_and_link, others)), sum(map(_size, others))) as rest:
-        done = [_merge_and_link(largest, progress), *rest()]
+    done = map_groups(
+        lambda game: _merge_and_link(game, progress if game is largest else None), games, _size
+    )
     done.sort(key=lambda game: game[0].entries[0].id)
     return Contents(
         sources={source: newest for game, _ in done for source, newest in game.sources.items()},
@@ -66,7 +67,7 @@ def _merge_and_link_all(games: list[list[Reading]], progress: Progress) -> Conte
 
 
 def _merge_and_link(
-    readings: list[Reading], progress: Progress | None = None
+    readings: list[Reading], progress: Progress | None
 ) -> tuple[Merged, tuple[list[Link], list[Unresolved]]]:
     if progress:
         progress.stage("Merging")

@@ -62,3 +62,19 @@ def map_in_halves(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     results = ours + theirs
     results[::2], results[1::2] = ours, theirs
     return results
+
+
+def map_groups(
+    function: Callable[[T], R], groups: Sequence[T], size: Callable[[T], int]
+) -> list[R]:
+    """`map`, with the largest group done here and the others meanwhile. `size` is in entries."""
+    if not groups:
+        return []
+    sizes = list(map(size, groups))
+    largest = sizes.index(max(sizes))
+    others = [*groups[:largest], *groups[largest + 1 :]]
+    with meanwhile(lambda: list(map(function, others)), sum(sizes) - max(sizes)) as rest:
+        ours = function(groups[largest])
+        results = rest()
+    results.insert(largest, ours)
+    return results

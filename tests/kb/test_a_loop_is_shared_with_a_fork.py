@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from ruledex_kb.forks import map_in_halves
+from ruledex_kb.forks import map_groups, map_in_halves
 
 ITEMS = range(5001)
 
@@ -24,3 +24,11 @@ def test_an_error_in_either_half_is_raised():
     for bad in (10, 11):
         with pytest.raises(ZeroDivisionError):
             map_in_halves(lambda n, bad=bad: 1 / (n - bad), ITEMS)
+
+
+def test_the_largest_group_is_done_here_and_all_come_back_in_order():
+    groups = [range(2000), range(9000), range(3000)]
+    done = map_groups(lambda group: (len(group), os.getpid()), groups, len)
+    assert [size for size, _ in done] == [2000, 9000, 3000]
+    assert done[1][1] == os.getpid()
+    assert map_groups(len, [], len) == []

@@ -1,5 +1,7 @@
 """Entries made by hand, with invented wording, for the linker and the queries."""
 
+from itertools import groupby
+
 from ruledex_ingest.linking import link
 from ruledex_kb.model import (
     Entry,
@@ -50,7 +52,9 @@ def ref(type, target):
 
 
 def linked(*entries):
-    return link(sorted(entries, key=lambda each: each.id))
+    ordered = sorted(entries, key=lambda each: (each.game, each.id))
+    games = [link(list(own)) for _, own in groupby(ordered, lambda each: each.game)]
+    return [one for links, _ in games for one in links], [one for _, lost in games for one in lost]
 
 
 def links_of(source, *others):

@@ -1,9 +1,9 @@
 """A small knowledge base of two games. The names are real and the wording is invented."""
 
-from linking.made import entry, heresy
-from ruledex_ingest.linking import link
+from linking.made import entry, heresy, linked
 from ruledex_kb.model import Kind, LinkType, Profile, Ref, Status
-from ruledex_kb.store import Contents, publish
+from ruledex_kb.rows import Contents
+from ruledex_kb.store import publish
 
 PADDING = "Both players agree on the scenery before anything else is done. " * 5
 
@@ -94,7 +94,7 @@ PLASMA = {"R": "24", "RS": "7", "AP": "4", "Special Rules": "Breaching (6+)"}
 
 def write_library(path, only=None):
     made = sorted((each for each in entries() if only in (None, each.game)), key=lambda e: e.id)
-    links, unresolved = link(made)
+    links, unresolved = linked(*made)
     publish(
         Contents(dict.fromkeys((e.source for e in made), True), made, links, unresolved, [], {}),
         path,

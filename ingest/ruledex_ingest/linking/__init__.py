@@ -1,6 +1,5 @@
 """Turning the names in lists, weapon profiles and prose into links."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from ruledex_ingest.linking.listed import ListLinker
@@ -12,26 +11,17 @@ from ruledex_kb.model import Entry, Kind, Link, Unresolved
 
 
 def link(entries: Sequence[Entry]) -> tuple[list[Link], list[Unresolved]]:
-    """Every link, and every listed name that no entry bears. Each game is linked on its own."""
-    games: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        games[entry.game].append(entry)
-    linked = [_link_game(Names(game, members), members) for game, members in games.items()]
-    return (
-        [found for links, _ in linked for found in links],
-        [missing for _, unresolved in linked for missing in unresolved],
-    )
-
-
-def _link_game(names: Names, entries: list[Entry]) -> tuple[list[Link], list[Unresolved]]:
+    """Every link among one game's entries, and every listed name that none of them bears."""
+    names = Names(entries[0].game, entries)
     lists, prose = ListLinker(names), ProseLinker(names)
     links: dict[str, list[Link]] = {}
     unresolved: list[Unresolved] = []
     for entry in entries:
         links[entry.id], missing = lists.link(entry)
         unresolved += missing
-    in_prose = map_in_halves(lambda entry: prose.link(entry, links[entry.id]), entries)
-    for entry, found in zip(entries, in_prose, strict=True):
+    worded = [entry for entry in entries if entry.record.text]
+    in_prose = map_in_halves(lambda entry: prose.link(entry, links[entry.id]), worded)
+    for entry, found in zip(worded, in_prose, strict=True):
         links[entry.id] += found
     if names.shared_armoury:
         for unit in (entry for entry in entries if entry.record.kind == Kind.UNIT):

@@ -41,8 +41,7 @@ class ProseLinker:
 
         `listed` are the entry's other links. Text that only repeats one of them takes its type.
         """
-        if not (text := source.record.text):
-            return []
+        text = source.record.text
         own = {link.target_id: link for link in reversed(listed) if link.type not in _NOT_ITS_OWN}
         links = self._erratum_subjects(source, own) if source.record.sort == Sort.ERRATUM else []
         lead = ""

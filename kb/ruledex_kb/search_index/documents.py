@@ -5,11 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ruledex_kb.games import game_data
 from ruledex_kb.model import LIST_COLUMNS, Entry, Kind, Link, LinkType, Sort, Status
 from ruledex_kb.normalise import name_key, tokens, wording_key
-from ruledex_kb.search_terms import TWIN_BITS
+from ruledex_kb.search_terms import TWIN_BITS, stem
 
 _WORD_IN_X = re.compile("[A-Za-z]{2}|^[A-Za-z]$")
 # Sections share headings such as "Restrictions" without being alike.
@@ -25,6 +26,7 @@ class Document:
     name: str
     key: str
     words: list[str]  # of its name
+    roots: list[str]  # their stems
     aliases: list[str]
     parameters: list[str]  # each X in words that it is given
     questions: list[str]  # of the FAQs about it
@@ -55,6 +57,7 @@ def read_documents(
         parent = by_id[record.parent].record.name if record.parent else ""
         cells = (p.stats.get(head, "") for p in record.profiles for head in LIST_COLUMNS)
         text = f"{record.summary}\n{record.text}" if record.summary else record.text
+        words, roots = _words_and_roots(record.name)
         document = Document(
             row=row,
             game=entry.game,
@@ -62,7 +65,8 @@ def read_documents(
             sort=record.sort or None,
             name=record.name,
             key=key,
-            words=[word for word in tokens(record.name) if word != "x"],
+            words=words,
+            roots=roots,
             aliases=sorted([*record.aliases, *entry.former_names]),
             parameters=sorted(parameters.get(entry.id, ())),
             questions=sorted(questions.get(entry.id, ())),
@@ -83,6 +87,12 @@ def read_documents(
         first = (group[-1].number >> TWIN_BITS) + 1
         documents += group
     return documents
+
+
+@lru_cache(maxsize=1 << 14)
+def _words_and_roots(name: str) -> tuple[list[str], list[str]]:
+    words = [word for word in tokens(name) if word != "x"]
+    return words, list(map(stem, words))
 
 
 def _told_by_links(

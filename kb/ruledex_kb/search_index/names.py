@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from operator import itemgetter
 
 from ruledex_kb.model import Kind, Sort
 from ruledex_kb.normalise import name_key, tokens
@@ -30,7 +31,7 @@ def name_rows(
         rows += [
             (key, game, int(how), each.number, each.standing) for key, how in keys.items() if key
         ]
-    return sorted(rows, key=lambda row: row[0])
+    return sorted(rows, key=itemgetter(0))
 
 
 def _rare_words(documents: list[Document], uses: dict[str, int]) -> set[str]:
@@ -43,8 +44,7 @@ def _keys(
     document: Document, slang: list[str], rare: set[str], vocabulary: Vocabulary
 ) -> dict[str, Naming]:
     """Each key, with the surest way in which it names the entry."""
-    words = document.words
-    roots = list(map(stem, words))
+    words, roots = document.words, document.roots
     if not document.current:
         return dict.fromkeys([document.key, *map(name_key, document.aliases)], Naming.RETIRED)
     # A source that names an ability "Feel No Pain 5+" must not hide the rule itself.

@@ -8,6 +8,7 @@ the head of each list.
 import math
 from array import array
 from collections import Counter, defaultdict
+from functools import cache
 from itertools import chain, combinations, starmap
 
 from ruledex_kb.games import game_data
@@ -17,7 +18,7 @@ from ruledex_kb.search_index.documents import Document
 from ruledex_kb.search_index.vocabulary import Vocabulary
 from ruledex_kb.search_terms import WEIGHT_SCALE, pair, stem
 
-PostingRow = tuple[str, str, float, bytes]
+PostingRow = tuple[str, str, float, bytearray]  # which sqlite3 binds faster than bytes
 
 
 class _Analyser(dict[str, list[str]]):
@@ -45,17 +46,18 @@ class Postings:
         self._sourced = _Analyser(vocabulary.fillers)
         self._spoken = _Analyser(vocabulary.fillers)
         self._lists: dict[str, list[int]] = defaultdict(list)
+        self._line = cache(self._sourced.__call__)  # most settings and many lines are repeats
         talk = vocabulary.talk()
         for document in documents:
             self._add(document, talk.get(document.number, []))
 
     def rows(self) -> list[PostingRow]:
         rows = []
+        rarity = cache(lambda holders: round(math.log(1 + (self._size + 1) / holders), 3))
         for term in sorted(self._lists):
             found = self._lists[term]
             found.sort(reverse=True)
-            rarity = round(math.log(1 + (self._size + 1) / len(found)), 3)
-            rows.append((term, self._game, rarity, array("Q", found).tobytes()))
+            rows.append((term, self._game, rarity(len(found)), bytearray(array("Q", found))))
         return rows
 
     def uses(self) -> dict[str, int]:
@@ -65,7 +67,7 @@ class Postings:
 
     def _add(self, document: Document, talk: list[str]) -> None:
         fields, lists = self._fields, self._lists
-        roots = self._sourced(document.text)
+        roots = list(chain.from_iterable(map(self._line, document.text.split("\n"))))
         body = Counter(_with_pairs(roots) if document.general else roots)
         scale = 1 / (1 - fields["length"] + fields["length"] * len(roots) / fields["usual_length"])
         most, saturation = document.standing * WEIGHT_SCALE, fields["saturation"]
@@ -82,14 +84,14 @@ class Postings:
     def _other_fields(self, document: Document, talk: list[str]) -> dict[str, float]:
         """How often each term stands outside the text, each field counted by its weight."""
         fields = self._fields
-        counts = dict.fromkeys(self._sourced(document.setting), fields["setting"])
+        counts = dict.fromkeys(self._line(document.setting), fields["setting"])
 
         def add(terms: list[str], weight: float) -> None:
             for term in terms:
                 counts[term] = counts.get(term, 0) + weight
 
         if document.kind != Kind.FAQ:
-            name = self._sourced(" ".join(document.words))
+            name = self._line(" ".join(document.words))
             add(_with_pairs(name), fields["name"] / math.sqrt(len(name) or 1))
         for alias in document.aliases:
             add(_with_pairs(self._sourced(alias)), fields["alias"])

@@ -7,7 +7,7 @@ from ruledex_kb.games import game_data
 from ruledex_kb.model import Kind, Sort
 from ruledex_kb.normalise import name_key, tokens
 from ruledex_kb.search_index.documents import Document
-from ruledex_kb.search_terms import joined, stem, stems
+from ruledex_kb.search_terms import joined, stems
 
 
 class Vocabulary:
@@ -18,13 +18,11 @@ class Vocabulary:
         self._slang = game_data(game, "slang")
         self._talk = game_data(game, "talk")
         self._general = [
-            (each, set(map(stem, each.words)))
-            for each in documents
-            if each.general and each.kind != Kind.FAQ
+            (each, set(each.roots)) for each in documents if each.general and each.kind != Kind.FAQ
         ]
         self._named: dict[str, list[Document]] = defaultdict(list)
         for each in documents:
-            for key in {each.key, joined(map(stem, each.words)), *map(name_key, each.aliases)}:
+            for key in {each.key, joined(each.roots), *map(name_key, each.aliases)}:
                 self._named[key].append(each)
         self.fillers = frozenset(stems(self._talk["fillers"] + self._talk["asking"]))
         self.special_rules = {each.key for each in documents if each.sort == Sort.SPECIAL_RULE}

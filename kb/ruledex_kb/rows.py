@@ -1,0 +1,125 @@
+"""What a build found, as the rows of each table in schema.sql."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from ruledex_kb.database import FORMAT_VERSION
+from ruledex_kb.games import game_data
+from ruledex_kb.model import Entry, Link, Notice, Publisher, Source, Status, Unresolved
+from ruledex_kb.normalise import name_key
+
+Row = Sequence[object]
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Contents(NamedTuple):
+    sources: dict[Source, bool]  # True for the newest copy of its source
+    entries: list[Entry]
+    links: list[Link]  # those of one entry together
+    unresolved: list[Unresolved]
+    notices: list[Notice]
+    meta: dict[str, str]
+
+
+def count_referrers(contents: Contents) -> Counter[str]:
+    current = {entry.id for entry in contents.entries if entry.status == Status.CURRENT}
+    referrers: Counter[str] = Counter()
+    for source, links in groupby(contents.links, itemgetter(0)):
+        if source in current:
+            referrers.update(set(map(itemgetter(1), links)))
+    return referrers
+
+
+def tables(contents: Contents, referrers: Counter[str]) -> Iterator[tuple[str, Iterable[Row]]]:
+    numbers = {source: number for number, source in enumerate(contents.sources, 1)}
+    starter = any(source.publisher == Publisher.STARTER for source in numbers)
+    meta = {"format": str(FORMAT_VERSION), "starter": str(int(starter)), **contents.meta}
+    yield "games", _games(contents.sources)
+    yield "sources", _sources(contents.sources)
+    yield "entries", (_entry(entry, numbers, referrers) for entry in contents.entries)
+    yield from _parts(contents.entries, numbers).items()
+    yield "links", contents.links
+    yield "unresolved", contents.unresolved
+    yield "report", contents.notices
+    yield "meta", sorted(meta.items())
+
+
+def _sources(sources: dict[Source, bool]) -> Iterator[Row]:
+    for number, (s, newest) in enumerate(sources.items(), 1):
+        yield number, s.name, s.game, s.publisher, s.form, s.date or None, s.url or None, newest
+
+
+def _games(sources: Iterable[Source]) -> Iterator[Row]:
+    titles: dict[str, str] = {}
+    for source in sources:
+        titles[source.game] = source.game_title or titles.get(source.game, source.game)
+    for game in sorted(titles):
+        data = game_data(game, "game")
+        yield game, data.get("title", titles[game]), data.get("short_title", titles[game])
+
+
+def _entry(entry: Entry, numbers: dict[Source, int], referrers: Counter[str]) -> Row:
+    record = entry.record
+    return (
+        entry.id,
+        entry.game,
+        record.kind,
+        record.sort or None,
+        record.name,
+        entry.qualifier or None,
+        record.faction or None,
+        record.detachment or None,
+        record.cost,
+        record.text,
+        record.summary or None,
+        record.flavour or None,
+        entry.status,
+        record.mode or None,
+        record.legends,
+        _json(record.details) if record.details else "{}",
+        record.caveat or None,
+        record.parent or None,
+        entry.position,
+        numbers[entry.source],
+        referrers[entry.id],
+        name_key(record.name),
+    )
+
+
+def _parts(entries: list[Entry], numbers: dict[Source, int]) -> dict[str, Iterable[Row]]:
+    """The tables that hold what an entry has several of."""
+    return {
+        "entry_factions": ((e.id, faction) for e in entries for faction in e.factions),
+        "profiles": ((e.id, p.name, _json(p.stats)) for e in entries for p in e.record.profiles),
+        "prices": (
+            (e.id, p.tier or None, p.label, p.points, p.add_on)
+            for e in entries
+            for p in e.record.prices
+        ),
+        "aliases": (row for entry in entries for row in _aliases(entry)),
+        "occurrences": (
+            (e.id, o.file, numbers[o.source], *[part or None for part in o[2:]])
+            for e in entries
+            for o in e.occurrences
+        ),
+        "versions": (
+            (e.id, v.field, v.value, v.note or None, numbers[v.source], v.current)
+            for e in entries
+            for v in e.versions
+        ),
+        "changes": (
+            (e.id, c.date, c.change, c.field, c.old, c.new, c.note or None, numbers[c.source])
+            for e in entries
+            for c in e.changes
+        ),
+    }
+
+
+def _aliases(entry: Entry) -> Iterator[Row]:
+    yield from ((name, entry.id, "name", name_key(name)) for name in entry.record.aliases)
+    yield from ((name, entry.id, "former name", name_key(name)) for name in entry.former_names)
+    yield from ((alias, entry.id, "id", alias) for alias in entry.former_ids)
