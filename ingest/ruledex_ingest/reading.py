@@ -16,6 +16,7 @@ from ruledex_ingest.progress import Progress
 from ruledex_ingest.readers.registry import READERS
 from ruledex_ingest.unpack import load
 from ruledex_kb.errors import RuledexError
+from ruledex_kb.forks import cores
 from ruledex_kb.limits import MEGABYTE
 from ruledex_kb.model import Notice
 
@@ -45,7 +46,7 @@ def read_all(
 
 
 def _run_all(jobs: list[Job], game: str | None) -> Iterator[tuple[Job, Outcome]]:
-    workers = min(os.cpu_count() or 1, len(jobs), _MOST_WORKERS)
+    workers = min(cores(), len(jobs), _MOST_WORKERS)
     if workers < 2 or sum(job.size for job in jobs) < _WORTH_WORKERS:
         yield from ((job, _run(job, game)) for job in jobs)
         return

@@ -15,6 +15,11 @@ R = TypeVar("R")
 _WORTH_FORKING = 2_000  # entries
 
 
+def cores() -> int:
+    """How many this process may use, which in a container can be fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 @contextmanager
 def meanwhile(work: Callable[[], R], entries: int) -> Iterator[Callable[[], R]]:
     """Start `work`, and give a function that waits for its result.
@@ -23,7 +28,7 @@ def meanwhile(work: Callable[[], R], entries: int) -> Iterator[Callable[[], R]]:
     """
     alone = threading.active_count() == 1 and not multiprocessing.parent_process()
     can_fork = sys.platform == "linux" and alone
-    if entries < _WORTH_FORKING or not can_fork or (os.cpu_count() or 1) < 2:
+    if entries < _WORTH_FORKING or not can_fork or cores() < 2:
         yield work
         return
 

@@ -1,12 +1,11 @@
 import os
-import subprocess
 import sys
 
 import pytest
 
 from commands import dump, ruledex, select
 
-ON_ONE_CORE = "import os; os.cpu_count = lambda: 1; from ruledex._cli import main; main()"
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 RULES = 2100  # enough for each stage to fork
 
 
@@ -22,13 +21,13 @@ def packs(tmp_path_factory):
 def test_one_core_builds_the_same_database(packs, tmp_path):
     shared, alone = tmp_path / "it's 100% ?#é.db", tmp_path / "alone.db"
     assert ruledex("build", packs, "--db", shared).returncode == 0
-    subprocess.run([sys.executable, "-c", ON_ONE_CORE, "build", packs, "--db", alone], check=True)
+    one_core = {min(os.sched_getaffinity(0))}
+    ruledex("build", packs, "--db", alone, preexec_fn=lambda: os.sched_setaffinity(0, one_core))
     assert dump(shared) == dump(alone)
     assert select(shared, "select count(distinct game) from search_postings") == [(2,)]
     assert select(shared, "pragma integrity_check") == [("ok",)]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits")
 @pytest.mark.parametrize("share", [0.3, 0.95])
 def test_a_disk_that_fills_under_a_fork_or_after_it_loses_nothing(share, packs, tmp_path):
     import resource
