@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import chain
 
 from ruledex_ingest.pages.blocks import Page
 from ruledex_kb.games import game_data, known_games
@@ -43,7 +44,9 @@ def identify(page: Page) -> tuple[Publisher, str]:
         page.url = ""  # it only cites the site
         return Publisher.OTHER, site
     sample = _sample(page)
-    scores = {game: _count(game, "marks", sample) for game in known_games()}
+    marks = {game: _patterns(game, "marks") for game in known_games()}
+    found = {mark for mark in set(chain(*marks.values())) if mark.search(sample)}  # many are shared
+    scores = {game: sum(mark in found for mark in own) for game, own in marks.items()}
     game = max(scores, key=scores.__getitem__)
     if not scores[game]:
         return Publisher.OTHER, ""

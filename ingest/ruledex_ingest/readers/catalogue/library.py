@@ -21,6 +21,7 @@ _CHOICES = {"selectionEntries": ENTRY, "selectionEntryGroups": GROUP, "entryLink
 _INFOS = {"profiles": PROFILE, "rules": RULE, "infoGroups": INFO_GROUP, "infoLinks": INFO_LINK}
 _SHARED = {f"shared{key[0].upper()}{key[1:]}": tag for key, tag in (_CHOICES | _INFOS).items()}
 _LISTS = _CHOICES | _INFOS | _SHARED | {"categoryEntries": CATEGORY}
+_MEMBERS = ("conditions", "conditionGroups", "localConditionGroups")
 _LEAVES = (PROFILE, RULE, INFO_LINK)
 _ORDER = {kind: position for position, kind in enumerate(_LISTS)}
 
@@ -105,6 +106,7 @@ class Library:
             for pattern, better in self.data["respellings"].items()
         ]
         self._printed: dict[str, str] = {}
+        self._members: dict[int, list[tuple[str, Raw]]] = {}  # by `id`: a dict cannot be a key
         # Whether a name is of a sort that the game's data lists. Asked 170,000 times in a reading.
         self.named = cache(self._named)
         self.target = cache(self._target)  # and this 66,000 times
@@ -134,6 +136,14 @@ class Library:
                 printed = pattern.sub(better, printed).strip() or printed
             self._printed[name] = printed
         return self._printed[name]
+
+    def members(self, group: Raw) -> list[tuple[str, Raw]]:
+        """What a modifier or a group of conditions tests, each with the name of its list."""
+        if (found := self._members.get(id(group))) is None:
+            lists = (kind for kind in kinds(group) if kind in _MEMBERS)
+            found = [(kind, part) for kind in lists for part in parts(group, kind)]
+            self._members[id(group)] = found
+        return found
 
     def category_name(self, key: str, as_linked: str) -> str:
         """The link's own name for it stands in where its file is missing."""

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, kinds, number, parts
+from ruledex_ingest.readers.catalogue.files import Raw, attribute, content, number, parts
 from ruledex_ingest.readers.catalogue.library import Library
 from ruledex_kb import limits
 
@@ -21,7 +21,6 @@ _COMPARISONS = {
     "equalTo": operator.eq,
     "notEqualTo": operator.ne,
 }
-_MEMBERS = ("conditions", "conditionGroups", "localConditionGroups")
 _ARMY = ("roster", "force", "primary-catalogue")
 _FIRST_NUMBER = re.compile(r"-?\d{1,9}")
 _LONGEST_VALUE = 20_000
@@ -132,17 +131,16 @@ class Situation:
             return False
         decisive = kind == "or"  # the one answer that settles it
         verdict: bool | None = not decisive
-        for member in kinds(raw):
-            for part in parts(raw, member) if member in _MEMBERS else ():
-                if member == "conditions":
-                    holds = self._condition(part)
-                elif member == "conditionGroups":
-                    holds = self._group(part, depth + 1)
-                else:
-                    holds = self._has_earlier_copies(part)
-                if holds is decisive:
-                    return decisive
-                verdict = None if holds is None else verdict
+        for member, part in self.library.members(raw):
+            if member == "conditions":
+                holds = self._condition(part)
+            elif member == "conditionGroups":
+                holds = self._group(part, depth + 1)
+            else:
+                holds = self._has_earlier_copies(part)
+            if holds is decisive:
+                return decisive
+            verdict = None if holds is None else verdict
         return verdict
 
     def _has_earlier_copies(self, raw: Raw) -> bool:
