@@ -173,3 +173,18 @@ def test_a_rule_that_comes_with_another_choice_is_not_had_by_default():
 def test_wargear_keeps_its_mount():
     tank = model("Tank", selectionEntries=[gun("Popper") | {"name": "Turret Mounted popper"}])
     assert "WARGEAR\n- Turret Mounted popper" in named(heresy(tank), "Tank").text
+
+
+@pytest.mark.parametrize(
+    ("second", "name"),
+    [("Duck Down!", "Duck Down!"), ("Ninth Cohort", "Ninth Cohort"), ("Dive", "Ninth Cohort")],
+)
+def test_a_reaction_filed_under_its_army_takes_the_one_name_that_it_uses(second, name):
+    filed = profile(
+        "Ninth Cohort",
+        "Reaction",
+        Trigger="Call the Duck Down! Advanced Reaction when shot at.",
+        Cost=f"One point buys a {second} Advanced Reaction.",
+    )
+    reaction = named(heresy(sharedProfiles=[filed]), name)
+    assert reaction.sort == "reaction" and "Ninth Cohort" in (name, *reaction.aliases)

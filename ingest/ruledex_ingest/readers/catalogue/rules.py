@@ -118,6 +118,8 @@ class Rules:
         for pattern, sort in data["named_sorts"].items():
             if shape == PROSE and (found := re.fullmatch(pattern, record.name, re.IGNORECASE)):
                 record.name, record.sort = found[1], sort
+        if pattern := data["self_naming"].get(record.sort):
+            _take_own_name(record, pattern)
         label = shape == TRAIT and len(record.text.split()) <= _WORDS_OF_A_LABEL
         says = record.text not in ("", record.name) and not label
         return record if record.name and says else None
@@ -142,6 +144,15 @@ class Rules:
             return weapon
         first.profiles += weapon.profiles
         return first
+
+
+def _take_own_name(record: Record, pattern: str) -> None:
+    """A rule that is filed under its army's name goes by what its text always calls it."""
+    said = [name.strip() for name in re.findall(pattern, record.text)]
+    agreed = len(said) > 1 and len(set(map(name_key, said))) == 1
+    if agreed and name_key(record.name) not in name_key(record.text):
+        record.aliases.append(record.name)
+        record.name = said[0]
 
 
 def _mark_repeats(records: list[tuple[Record, Node]]) -> None:
