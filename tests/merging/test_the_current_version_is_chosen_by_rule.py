@@ -20,6 +20,17 @@ def test_the_newer_source_wins_and_the_other_version_is_kept():
     assert entry.changes == []
 
 
+def test_a_losing_version_cites_the_source_whose_words_it_quotes():
+    retyped = catalogue(rule("Glow", GLOW.replace("cover", "cower")))
+    newest = reading(rule("Glow", FARTHER), form=Form.HTML, date="2026-09-01")
+    _, lost = only(reading(rule("Glow")), retyped, newest).versions
+    assert (lost.value, lost.source.publisher, lost.source.date) == (
+        GLOW,
+        "Wahapedia",
+        "2026-01-01",
+    )
+
+
 def test_points_and_stats_are_settled_each_by_itself():
     entry = only(reading(unit("Lads", 80)), catalogue(unit("Lads", 90, toughness="6")))
     assert (entry.record.cost, entry.record.profiles[0].stats["T"]) == (90, "6")

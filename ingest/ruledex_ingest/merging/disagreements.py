@@ -28,8 +28,10 @@ def settle_field(field: Field, claims: Sequence[Claim], versions: list[Version])
     best = [_best_copy(field, side) for side in sides]
     if len(sides) > 1:
         for side, claim in zip(sides, best, strict=True):
-            value = field.describe(claim.record)
-            versions.append(Version(field.name, value, side[0].source, claim is best[0]))
+            # The winner cites the source that made it win; a loser, the one that it quotes.
+            wins = claim is best[0]
+            source = (side[0] if wins else claim).source
+            versions.append(Version(field.name, field.describe(claim.record), source, wins))
     return best[0] if best else None
 
 
