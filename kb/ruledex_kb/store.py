@@ -1,5 +1,6 @@
 """Writing a database beside the old one, and swapping it in."""
 
+import glob
 import math
 import os
 import sqlite3
@@ -30,8 +31,11 @@ _PLAIN |= {member: str(member) for member in chain(Kind, LinkType, Sort, Status)
 
 def publish(contents: Contents, target: Path) -> None:
     """Whatever happens, `target` is the old database or the new one. The caller holds its lock."""
-    draft = target.with_name(f".{target.name}.draft")
+    # The fork of a killed build can outlive its lock, so each build's draft has a name of its own.
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.draft")
     try:
+        for left in target.parent.glob(f".{glob.escape(target.name)}.????????.draft"):
+            left.unlink(missing_ok=True)
         _write(contents, draft)
         draft.replace(target)
     except (OSError, sqlite3.OperationalError) as error:
@@ -46,7 +50,7 @@ def publish(contents: Contents, target: Path) -> None:
 
 
 def _write(contents: Contents, draft: Path) -> None:
-    """The draft is written meanwhile as the search index is made in memory, then given that."""
+    """A fork writes the draft while the search index is made in memory, to be copied in."""
     entries, referrers = contents.entries, count_referrers(contents)
     with meanwhile(lambda: _write_tables(tables(contents, referrers), draft), len(entries)) as wait:
         index = search_tables(entries, contents.links, referrers)
@@ -64,10 +68,10 @@ def _write(contents: Contents, draft: Path) -> None:
     _sync(draft)
 
 
-def _write_tables(contents: Iterable[tuple[str, Iterable[Row]]], draft: Path) -> None:
+def _write_tables(named_rows: Iterable[tuple[str, Iterable[Row]]], draft: Path) -> None:
     from sqlite_utils import Database
 
-    draft.unlink(missing_ok=True)  # left by a build that was killed
+    draft.unlink(missing_ok=True)  # left by a fork that failed
     with closing(sqlite3.connect(draft)) as db:
         database = Database(db, execute_plugins=False)
         database.executescript(
@@ -75,7 +79,7 @@ def _write_tables(contents: Iterable[tuple[str, Iterable[Row]]], draft: Path) ->
             pragma application_id = {APPLICATION_ID}; pragma user_version = {FORMAT_VERSION};"""
         )
         database.executescript(script("schema") + script("search_index/schema"))
-        for table, rows in contents:
+        for table, rows in named_rows:
             _insert(db, table, rows, _PLAIN)
         db.commit()
         database.executescript(script("indexes"))

@@ -1,9 +1,15 @@
 import os
+import signal
+import subprocess
 import sys
+import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
-from commands import dump, ruledex, select
+from commands import RULEDEX, dump, ruledex, select
+from ruledex_kb.forks import cores
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 RULES = 2100  # enough for each stage to fork
@@ -42,3 +48,40 @@ def test_a_disk_that_fills_under_a_fork_or_after_it_loses_nothing(share, packs, 
     run = ruledex("build", packs, "--db", target, "--force", preexec_fn=fill_disk)
     assert run.returncode == 1 and "Free some space" in run.stderr
     assert target.read_bytes() == before and not list(tmp_path.glob("*.draft"))
+
+
+def start_writing(source, target):
+    command = [*RULEDEX, "build", source, "--db", target]
+    build = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    next(line for line in build.stderr if line.startswith(("Writing", "Waiting")))
+    return build
+
+
+@pytest.mark.skipif(cores() < 2, reason="needs a second core")
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="cannot find forks")
+def test_the_fork_of_a_killed_build_cannot_touch_the_next_one(packs, tmp_path):
+    first, second = sorted(packs.iterdir())
+    target, clean = tmp_path / "rules.db", tmp_path / "clean.db"
+    with start_writing(first, target) as killed:
+        forks = []
+        while not forks and killed.poll() is None:
+            forks = Path(f"/proc/{killed.pid}/task/{killed.pid}/children").read_text().split()
+        orphan = int(forks[0])
+        time.sleep(0.01)  # for it to let go of the lock
+        os.kill(orphan, signal.SIGSTOP)  # as on a machine that is out of memory
+        killed.kill()
+    try:
+        with start_writing(second, target) as build:
+            for _ in range(2000):  # bounded, in case the build is waiting for the orphan
+                if list(tmp_path.glob("*.draft")):
+                    break
+                time.sleep(0.001)
+            os.kill(orphan, signal.SIGCONT)
+            build.communicate()
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(orphan, signal.SIGKILL)
+    ruledex("build", second, "--db", clean)
+    assert build.returncode == 0 and dump(target) == dump(clean)
+    ruledex("build", second, "--db", target, "--force")
+    assert not list(tmp_path.glob("*.draft"))
