@@ -51,7 +51,7 @@ def build(order: Order, target: Path, progress: Progress) -> None:
 
 def _merge_and_link_all(games: list[list[Reading]], progress: Progress) -> Contents:
     """Nothing crosses games, so each is done by itself. The largest shows the progress."""
-    largest = max(games, key=_size)
+    largest = max(games, key=_size)  # which `map_groups` does here, and not in a fork
     done = map_groups(
         lambda game: _merge_and_link(game, progress if game is largest else None), games, _size
     )

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from ruledex_kb.forks import map_groups
 from ruledex_kb.model import Entry, Link
+from ruledex_kb.rows import Row
 from ruledex_kb.search_index.documents import Document, read_documents
 from ruledex_kb.search_index.names import name_rows
 from ruledex_kb.search_index.postings import Postings
 from ruledex_kb.search_index.spellings import spelling_rows, word_rows
 from ruledex_kb.search_index.vocabulary import Vocabulary
 
-_Tables = dict[str, Sequence[Sequence[object]]]
+_Tables = Mapping[str, Sequence[Row]]
 
 
 def search_tables(
@@ -22,11 +23,12 @@ def search_tables(
     games: dict[str, list[Document]] = defaultdict(list)
     for each in documents:
         games[each.game].append(each)
-    found = map_groups(_game_tables, [games[game] for game in sorted(games)], len)
-    numbered = [(each.number, each.row, each.standing, int(each.general)) for each in documents]
-    return {"search_entries": numbered} | {
-        table: [row for tables in found for row in tables[table]] for table in next(iter(found), ())
-    }
+    rows: dict[str, list[Row]] = defaultdict(list)
+    rows["search_entries"] += [(d.number, d.row, d.standing, int(d.general)) for d in documents]
+    for tables in map_groups(_game_tables, [games[game] for game in sorted(games)], len):
+        for table, own in tables.items():
+            rows[table] += own
+    return rows
 
 
 def _game_tables(documents: list[Document]) -> _Tables:

@@ -106,7 +106,8 @@ class Library:
             for pattern, better in self.data["respellings"].items()
         ]
         self._printed: dict[str, str] = {}
-        self._members: dict[int, list[tuple[str, Raw]]] = {}  # by `id`: a dict cannot be a key
+        # By `id`, since a dict cannot be a key. The catalogues keep each group alive.
+        self._members: dict[int, list[tuple[str, Raw]]] = {}
         # Whether a name is of a sort that the game's data lists. Asked 170,000 times in a reading.
         self.named = cache(self._named)
         self.target = cache(self._target)  # and this 66,000 times
