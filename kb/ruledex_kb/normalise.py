@@ -14,10 +14,9 @@ _LETTERS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ł": "l", "þ": "th", "ð": "d"}
     | dict(zip("асеорх", "aceopx", strict=True))
     | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("‘ʼ´′", "'")
+    | dict.fromkeys("‘’ʼ`´′", "'")
     | dict.fromkeys("“”″", '"')
 )
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _STEP_AND_X = re.compile(r"^\d+\.\s+|\s*\(x\+?\"?\)\s*$|\s+x[+\"]?\s*$")
@@ -43,13 +42,8 @@ def printable(text: str) -> str:
 def fold(text: str) -> str:
     """Text in lower case, without accents, and with plain quotes and hyphens."""
     text = text.replace("’", "'")  # the only other character of most texts
-    if not text.isascii():
-        text = _NOT_ASCII.sub(lambda run: _fold_run(run[0]), text.replace("`", "'"))
-    return text.lower()
-
-
-@lru_cache(maxsize=4096)
-def _fold_run(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     text = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
     return _ACCENTS.sub("", text).casefold()
 

@@ -32,7 +32,7 @@ def lines(text: str) -> list[Line]:
         elif end < len(text) and _is_heading(line):
             found.append(Line("heading", start, end))
         else:
-            found.append(Line("paragraph", start, end, 0, _label(line)))
+            found.append(Line("paragraph", start, end, label=_label(line)))
         start = end + 1
     return found
 

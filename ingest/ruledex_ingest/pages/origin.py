@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from itertools import chain
 
 from ruledex_ingest.pages.blocks import Page
 from ruledex_kb.games import game_data, known_games
@@ -44,9 +43,7 @@ def identify(page: Page) -> tuple[Publisher, str]:
         page.url = ""  # it only cites the site
         return Publisher.OTHER, site
     sample = _sample(page)
-    marks = {game: _patterns(game, "marks") for game in known_games()}
-    found = {mark for mark in set(chain(*marks.values())) if mark.search(sample)}  # many are shared
-    scores = {game: sum(mark in found for mark in own) for game, own in marks.items()}
+    scores = {game: _count(game, "marks", sample) for game in known_games()}
     game = max(scores, key=scores.__getitem__)
     if not scores[game]:
         return Publisher.OTHER, ""

@@ -126,7 +126,7 @@ def read_table(document: Document) -> Table:
 def _regular_columns(text: str, width: int) -> list[list[str]] | None:
     """The columns of a table in which each line is one whole record, as most published ones are.
 
-    Cut up all at once, the 100,000 rows that only join other tables take a fifth of the time.
+    Cut up all at once, the 100,000 rows that only join other tables take under half the time.
     """
     if not text.endswith("|\n") or text.startswith('"') or _OPENING_QUOTE.search(text):
         return None
